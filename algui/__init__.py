@@ -4,14 +4,14 @@ The names in ``__all__`` are the public API. The subpackages are internal.
 """
 
 from algui.errors import InputError
-from algui.files.reading import read_pool
 from algui.files.scripting import open_session, write_labels
+from algui.files.tables.reading import read_pool
 from algui.lab.claims import check_claims
 from algui.lab.examples import example_pool
 from algui.lab.hunt import hunt
+from algui.pools.pool import Pool
 from algui.session.outcome import Status
 from algui.session.session import Session
-from algui.spaces.pool import Pool
 
 __all__ = [
     "InputError",

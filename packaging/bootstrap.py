@@ -21,7 +21,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 UV_VERSION = "0.13.15"
 
-QT_LIBRARIES: dict[str, str] = runpy.run_path(str(ROOT / "algui/gui/libraries.py"))["LIBRARIES"]
+QT_LIBRARIES: dict[str, str] = runpy.run_path(str(ROOT / "algui/gui/shell/libraries.py"))[
+    "LIBRARIES"
+]
 FONT_PACKAGE = "fonts-dejavu-core"
 TEST_PROGRAMS = {
     "Xvfb": "xvfb",

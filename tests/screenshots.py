@@ -18,11 +18,11 @@ from PySide6.QtCore import QAbstractAnimation, QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.theme import DARK, LIGHT
-from algui.gui.values import Workspace
-from algui.gui.window import SIZE, Window
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.theme import DARK, LIGHT
+from algui.gui.core.values import Workspace
+from algui.gui.shell.window import SIZE, Window
 from algui.lab.examples import example_pool
 from algui.lab.targets import play, random_target
 from algui.session.state import State

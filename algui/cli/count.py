@@ -11,8 +11,8 @@ from algui.cli.output import facts, progress_bar, report
 from algui.cli.source import Source
 from algui.errors import TooLargeError
 from algui.files.messages import blamed
-from algui.spaces.labelings import Labelings
-from algui.spaces.pool import Pool, by_row
+from algui.pools.labelings import Labelings
+from algui.pools.pool import Pool, by_row
 
 MAX_LISTED_CELLS = 1_000_000_000
 

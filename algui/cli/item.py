@@ -8,7 +8,7 @@ from rich.text import Text
 
 from algui.cli.output import facts, printable
 from algui.files.items import image_path, row_fields, row_text
-from algui.spaces.pool import Pool
+from algui.pools.pool import Pool
 
 _MAX_TEXT = 4_000
 _MAX_FIELD = 300

@@ -20,10 +20,16 @@ from algui.cli.source import Source
 from algui.cli.summary import report_run
 from algui.errors import InputError
 from algui.files.atomic import check_target
-from algui.files.export import check_export, export_labels
-from algui.files.line import check_line_target, label_with_line, line_of, read_line, write_line
+from algui.files.exports.labels import check_export, export_labels
+from algui.files.exports.line import (
+    check_line_target,
+    label_with_line,
+    line_of,
+    read_line,
+    write_line,
+)
 from algui.files.messages import blamed
-from algui.files.session_file import SessionFile, load_state
+from algui.files.work.session_file import SessionFile, load_state
 from algui.lab.targets import Target
 from algui.session import checks, edits
 from algui.session.history import History

@@ -7,18 +7,18 @@ from typing import Any
 
 from algui.cli.output import progress_bar, say
 from algui.errors import InputError
-from algui.files.hypotheses import read_weights
-from algui.files.labels import known_labels
 from algui.files.messages import blamed
-from algui.files.options import Layout, Roles
-from algui.files.reading import read_input
-from algui.files.session_file import check_same_pool, is_session_file, load_state
+from algui.files.tables.hypotheses import read_weights
+from algui.files.tables.labels import known_labels
+from algui.files.tables.options import Layout, Roles
+from algui.files.tables.reading import read_input
+from algui.files.work.session_file import check_same_pool, is_session_file, load_state
 from algui.lab.examples import example_pool, is_example
 from algui.lab.targets import Target
+from algui.pools.pool import About
 from algui.session import edits, pool_edits
 from algui.session.settings import Settings
 from algui.session.state import State
-from algui.spaces.pool import About
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,8 +11,8 @@ from rich.console import RenderableType
 from algui.cli import options
 from algui.cli.output import decimal, facts, progress_bar, report, table
 from algui.cli.source import Source
+from algui.files.exports.trees import check_tree_target, write_tree
 from algui.files.messages import blamed
-from algui.files.trees import check_tree_target, write_tree
 from algui.search.analysis import DEFAULT_SECONDS, WholeTree, whole_tree
 from algui.search.bounds import bracket
 from algui.search.solve import TIES

@@ -11,7 +11,7 @@ from algui.cli.source import Source
 from algui.errors import InputError
 from algui.files.atomic import check_target
 from algui.files.messages import blamed
-from algui.files.session_file import SessionFile
+from algui.files.work.session_file import SessionFile
 from algui.lab.targets import finish, random_target
 from algui.session.state import State
 
@@ -37,7 +37,7 @@ def open_window(source: Source, session: Path | None) -> None:
 def show_window(state: State | None = None, path: Path | None = None) -> None:
     """Run the window until it is closed."""
     _check_qt(display=True)
-    from algui.gui.app import run
+    from algui.gui.shell.app import run
 
     raise click.exceptions.Exit(run(state, path))
 
@@ -78,7 +78,7 @@ def figure(
         with blamed(source.name), progress_bar("Playing"):
             state = finish(state, target or random_target(state, state.settings.seed), answers)
     _check_qt(display=False)
-    from algui.gui.figures.headless import write_figure
+    from algui.gui.shell.headless import write_figure
 
     with progress_bar(f"Drawing {out}") as progress:
         write_figure(state, view, out, dark=dark, progress=progress)
@@ -86,6 +86,6 @@ def figure(
 
 
 def _check_qt(*, display: bool) -> None:
-    from algui.gui import preflight
+    from algui.gui.shell import preflight
 
     preflight.check(display=display)

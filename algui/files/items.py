@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from algui.files.cells import ADDED_COLUMNS, is_blank, is_number, key
-from algui.files.columns import Header
 from algui.files.paths import found_path
-from algui.spaces.pool import Pool
+from algui.files.tables.columns import Header
+from algui.pools.cells import ADDED_COLUMNS, is_blank, is_number, key
+from algui.pools.pool import Pool
 
 _MAX_FEATURES_SHOWN = 24
 

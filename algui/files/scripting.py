@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from algui.errors import InputError
-from algui.files.export import export_labels
-from algui.files.session_file import SessionFile, check_same_pool
+from algui.files.exports.labels import export_labels
+from algui.files.work.session_file import SessionFile, check_same_pool
 from algui.session.history import History
 from algui.session.session import Session
 

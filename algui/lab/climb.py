@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algui.lab.objectives import Objective, Score, score
+from algui.pools.pool import Pool
 from algui.spaces.build import version_space
-from algui.spaces.pool import Pool
 
 Points = NDArray[np.int64]
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from algui.errors import InputError, TooLargeError
 from algui.lab import generators
-from algui.spaces.labelings import Table, check_table_size, exact_weights
-from algui.spaces.pool import About, Pool, Shape
+from algui.pools.labelings import Table, check_table_size, exact_weights
+from algui.pools.pool import About, Pool, Shape
 
 MAX_HYPOTHESES = 400_000
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from algui.arrays import Floats, frozen
 from algui.assets import RESOURCES
-from algui.spaces.items import Cell, Items
-from algui.spaces.pool import About, Pool
+from algui.pools.items import Cell, Items
+from algui.pools.pool import About, Pool
 from algui.spaces.projection import principal_axes
 
 CREDIT = "Digits by E. Alpaydin and C. Kaynak, UCI Machine Learning Repository, CC BY 4.0."

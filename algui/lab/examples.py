@@ -9,7 +9,7 @@ from algui.files.messages import unknown
 from algui.lab import constructions, digits, generators
 from algui.lab.gallery import gallery
 from algui.lab.parameters import Number, Parameter
-from algui.spaces.pool import MAX_ROWS, Pool
+from algui.pools.pool import MAX_ROWS, Pool
 
 PREFIX = "example:"
 

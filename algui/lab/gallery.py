@@ -7,7 +7,7 @@ from functools import cache
 
 from algui.assets import RESOURCES
 from algui.lab.objectives import OBJECTIVES, Objective
-from algui.spaces.pool import About, Pool
+from algui.pools.pool import About, Pool
 
 
 @dataclass(frozen=True)

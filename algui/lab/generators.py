@@ -3,7 +3,7 @@
 import numpy as np
 
 from algui.arrays import Floats
-from algui.spaces.pool import About, Pool, Shape
+from algui.pools.pool import About, Pool, Shape
 
 CIRCLE_DECIMALS = 14
 """Among 5,000,000 points on the unit circle, each stands 8e-13 outside its neighbours' chord, so

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from algui.arrays import Bools
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.search.analysis import whole_tree
 from algui.session.settings import Settings
 from algui.session.state import State
-from algui.spaces.pool import Pool
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,10 @@ from algui.arrays import Floats, Indices
 from algui.errors import InputError, TooLargeError
 from algui.geometry.regions import Box
 from algui.lab.objectives import Objective, score
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.session.settings import Settings
 from algui.spaces.build import prior_of, version_space
-from algui.spaces.pool import Pool
 
 _FEW_POINTS = 14
 _FINE, _COARSE = 384, 48

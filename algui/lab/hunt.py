@@ -13,10 +13,10 @@ from numbers import Integral, Real
 from algui.errors import InputError, TooLargeError
 from algui.lab.climb import Climb, Peak
 from algui.lab.objectives import OBJECTIVES, objective_named
-from algui.lab.workers import core_count, local_executor
+from algui.pools.pool import About, Pool
 from algui.progress import Progress, silent
 from algui.session.settings import Settings
-from algui.spaces.pool import About, Pool
+from algui.workers import core_count, local_executor
 
 SECONDS = 20.0
 MIN_POINTS = 3

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from algui.errors import InputError
+from algui.pools.labelings import Table
 from algui.search.costs import Costs
 from algui.search.effort import Effort, ExhaustedError
 from algui.search.grow import greedy_tree
 from algui.search.tree import Queries
-from algui.spaces.labelings import Table
 
 PROOF_STEPS = 3_000_000
 """The search that one gap may take: a second or so, yet the same on every machine."""

@@ -10,6 +10,7 @@ import numpy as np
 from algui.arrays import Floats, Indices
 from algui.errors import InputError, TooLargeError
 from algui.lab.targets import Target, labeling_target, play, random_target
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.search.strategies import STRATEGIES
 from algui.session import edits
@@ -17,7 +18,6 @@ from algui.session.settings import Settings
 from algui.session.state import State
 from algui.spaces.base import AnySpace
 from algui.spaces.build import prior_of
-from algui.spaces.pool import Pool
 
 TARGETS = 20
 MAX_TARGETS = 100_000

@@ -10,9 +10,9 @@ import numpy as np
 from algui.arrays import UNKNOWN, Bools, Floats, Labels, frozen
 from algui.errors import InputError
 from algui.geometry.exact import ExactPoints
+from algui.pools.pool import Pool, by_row
 from algui.session import edits
 from algui.session.state import State
-from algui.spaces.pool import Pool, by_row
 
 Oracle = Callable[[State, int], bool | None]
 """Answers a row in a state. None means that it cannot say, and the row is skipped."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from algui.errors import InputError
+from algui.pools.labelings import Table
 from algui.progress import Progress, silent
 from algui.search.bounds import Bounds, guarantee
 from algui.search.effort import Effort
@@ -13,7 +14,6 @@ from algui.search.solve import TIES, Solution, Solver
 from algui.search.strategies import STRATEGIES, check_strategy
 from algui.search.tree import Queries, QueryTree
 from algui.spaces.base import AnySpace, Facts
-from algui.spaces.labelings import Table
 
 DEFAULT_SECONDS = 30
 _ROUNDS = (0.01, 0.1)

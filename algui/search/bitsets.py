@@ -7,11 +7,11 @@ from operator import itemgetter
 import numpy as np
 
 from algui.arrays import Indices
+from algui.pools.labelings import Table
 from algui.search.bounds import whole_weights
 from algui.search.grow import is_uniform
 from algui.search.tree import NONE, QueryTree
 from algui.spaces.base import FLOAT_TIE
-from algui.spaces.labelings import Table
 
 Cut = tuple[int, int]
 """What a query does to a set: the lighter of its two sides, and that side's mass."""

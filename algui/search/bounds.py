@@ -9,10 +9,10 @@ from operator import mul
 import numpy as np
 
 from algui.arrays import Indices
+from algui.pools.labelings import Table
 from algui.progress import Progress, silent
 from algui.search.grow import is_uniform, tally
 from algui.search.tree import Queries
-from algui.spaces.labelings import Table
 
 
 @dataclass(frozen=True)

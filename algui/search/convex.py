@@ -10,12 +10,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from algui.arrays import Indices
+from algui.pools.labelings import Table
 from algui.search.bounds import balanced_cost
 from algui.search.effort import MAX_MEMO_BYTES, Call, Effort, ExhaustedError, finish
 from algui.search.grow import grow, is_uniform
 from algui.search.tree import QueryTree
 from algui.spaces.base import Facts
-from algui.spaces.labelings import Table
 
 MAX_OPTIMAL_POINTS = 64
 """The optimum visits every partition of this number: 1.7 million. Greedy's ties visit few."""

@@ -3,13 +3,13 @@
 import math
 from fractions import Fraction
 
+from algui.pools.labelings import Table
 from algui.search.bitsets import Bitsets
 from algui.search.bounds import as_queries
 from algui.search.branch import Cheapest, Dearest
 from algui.search.convex import Arcs
 from algui.search.effort import Effort
 from algui.search.tree import Queries
-from algui.spaces.labelings import Table
 
 
 class Costs:

@@ -4,10 +4,10 @@ import numpy as np
 
 from algui.arrays import UNKNOWN, Bools, Floats, Indices
 from algui.errors import InputError
+from algui.pools.pool import Pool, per_pool
 from algui.spaces.base import AnySpace
 from algui.spaces.cone import nearest
 from algui.spaces.frame import Frame, blocks
-from algui.spaces.pool import Pool, per_pool
 
 
 def check_margin(space: AnySpace) -> None:

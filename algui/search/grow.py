@@ -7,10 +7,10 @@ import numpy as np
 from algui.arrays import Bools, Indices, Masses
 from algui.errors import InputError, TooLargeError
 from algui.geometry.halfspaces import most_points
+from algui.pools.labelings import Table
 from algui.progress import Progress, silent
 from algui.search.tree import NONE, QueryTree
 from algui.spaces.base import AnySpace, Facts, tied_for_most
-from algui.spaces.labelings import Table
 
 MAX_TREE_LABELINGS = 400_000
 MAX_PLAYED_LABELINGS = 50_000

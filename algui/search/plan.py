@@ -2,12 +2,12 @@
 
 from weakref import WeakKeyDictionary
 
+from algui.pools.labelings import Table
 from algui.progress import Progress, silent
 from algui.search.effort import Effort
 from algui.search.grow import tree_table
 from algui.search.solve import Solution, Solver
 from algui.spaces.base import AnySpace, Family
-from algui.spaces.labelings import Table
 
 MAX_PLANNED_LABELINGS = 50_000
 PLAN_STEPS = 3_000_000

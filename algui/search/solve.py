@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algui.arrays import Indices
+from algui.pools.labelings import Table
 from algui.search.bitsets import Bitsets
 from algui.search.bounds import as_queries, cost_of, huffman_cost, lower_bounds, whole_weights
 from algui.search.branch import Cheapest, Dearest
@@ -15,7 +16,6 @@ from algui.search.convex import Arcs
 from algui.search.effort import Effort
 from algui.search.grow import greedy_tree, is_uniform
 from algui.search.tree import NONE, Queries, QueryTree
-from algui.spaces.labelings import Table
 
 TIES = ("first", "best", "worst")
 MAX_SEARCHED_CELLS = 20_000_000

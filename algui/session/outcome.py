@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, frozen
+from algui.pools.pool import Pool, by_row
 from algui.search.strategies import STRATEGIES
 from algui.session.answer import Answer
 from algui.session.settings import Settings
 from algui.spaces.base import AnySpace
 from algui.spaces.build import version_space
-from algui.spaces.pool import Pool, by_row
 
 FALLBACK_ERROR_RATE = 0.1
 """Answers that conflict still get a best guess: that of tolerant mode at this rate."""

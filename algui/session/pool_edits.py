@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from algui.arrays import Indices
 from algui.errors import InputError
+from algui.pools.pool import Pool
 from algui.session.answer import Answer
 from algui.session.state import State
-from algui.spaces.pool import Pool
 
 
 def add_rows(state: State, positions: ArrayLike) -> State:

@@ -10,6 +10,8 @@ import numpy as np
 
 from algui.arrays import UNKNOWN, Floats, Labels
 from algui.errors import InputError
+from algui.pools.labelings import Table, Weight, check_table_size, exact_weights
+from algui.pools.pool import Pool, by_row
 from algui.search.strategies import check_strategy
 from algui.session import checks, edits
 from algui.session.history import History
@@ -18,8 +20,6 @@ from algui.session.settings import Settings
 from algui.session.state import State
 from algui.session.trees import Tree, tree_of
 from algui.spaces.build import Prior
-from algui.spaces.labelings import Table, Weight, check_table_size, exact_weights
-from algui.spaces.pool import Pool, by_row
 
 
 class Session:

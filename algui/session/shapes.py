@@ -8,8 +8,8 @@ import numpy as np
 
 from algui.arrays import Floats
 from algui.errors import InputError, TooLargeError
+from algui.pools.pool import Pool, Shape, by_row
 from algui.session.state import State
-from algui.spaces.pool import Pool, Shape, by_row
 
 CIRCLE_GAP = 0.002
 """The least angle between points. One stands 2e-6 clear of its neighbours' chord."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+from algui.pools.pool import Pool
 from algui.session.answer import Answer
 from algui.session.outcome import Outcome
 from algui.session.settings import Settings
 from algui.spaces.base import AnySpace
 from algui.spaces.build import version_space
-from algui.spaces.pool import Pool
 
 _roots: WeakValueDictionary[tuple[object, ...], AnySpace] = WeakValueDictionary()
 

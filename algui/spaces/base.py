@@ -11,9 +11,9 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, Masses, frozen
+from algui.pools.labelings import Labelings, Table
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
-from algui.spaces.labelings import Labelings, Table
-from algui.spaces.pool import Pool
 
 FLOAT_TIE = 1e-9
 """Float masses this close, relatively, are equal."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from algui.errors import InputError, TooLargeError
 from algui.geometry.halfspaces import halfspace_labelings, most_points
+from algui.pools.labelings import Table, exact_weights
+from algui.pools.pool import Pool
 from algui.spaces.base import AnySpace
 from algui.spaces.estimated import EstimatedFamily, EstimatedSpace
-from algui.spaces.labelings import Table, exact_weights
 from algui.spaces.plane import PlaneFamily, PlaneSpace
-from algui.spaces.pool import Pool
 from algui.spaces.priors import by_margin, by_volume
 from algui.spaces.table import TableFamily, TableSpace
 from algui.spaces.thresholds import ThresholdFamily, ThresholdSpace

@@ -9,12 +9,12 @@ import numpy as np
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, frozen
 from algui.errors import TooLargeError
 from algui.geometry.simplex import integer_vector
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.spaces import cone
 from algui.spaces.base import TOLERANT_CONFIDENCE, Facts, Family, Split, VersionSpace
 from algui.spaces.frame import Frame, blocks
 from algui.spaces.gaussian import Gaussian, fit
-from algui.spaces.pool import Pool
 
 SHORTLIST = 1_000
 """Of more open points than this, only so many are scored: those nearest the mean separator."""

@@ -15,10 +15,10 @@ from algui.errors import TooLargeError
 from algui.geometry.cone import Cone, Labeled, cone_of, smallest_conflict
 from algui.geometry.exact import ExactPoints, Vector
 from algui.geometry.sweep import Sweep
+from algui.pools.labelings import Labelings, Table, check_table_size
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.spaces.base import Facts, Family, Split, VersionSpace
-from algui.spaces.labelings import Labelings, Table, check_table_size
-from algui.spaces.pool import Pool
 from algui.spaces.swept import SweptLabelings, Tally, Trial
 
 EXACT_POINTS = 1_000

@@ -10,8 +10,8 @@ from algui.arrays import Bools, Floats
 from algui.errors import TooLargeError
 from algui.geometry.exact import Axis
 from algui.geometry.separator import widest_margin
+from algui.pools.labelings import Table
 from algui.spaces.frame import HEIGHT, Frame
-from algui.spaces.labelings import Table
 
 LEAST_MASS = 1e-16
 """Floats cannot resolve a thinner cell or margin, and every labeling must keep some mass."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from algui.arrays import Floats, frozen
+from algui.pools.pool import Pool, per_pool
 from algui.spaces.frame import Frame, blocks
-from algui.spaces.pool import Pool, per_pool
 
 SAMPLE = 5_000
 """The axes of a larger pool come from this many of its points."""

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from algui.arrays import Bools, Floats, Indices, Labels
 from algui.geometry.sweep import Fan, Sweep
+from algui.pools.labelings import Labelings
 from algui.progress import Progress, silent
 from algui.spaces.base import Facts
-from algui.spaces.labelings import Labelings
 
 _BLOCK_CELLS = 2**20
 

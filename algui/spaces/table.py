@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, Masses, frozen
+from algui.pools.labelings import Table
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.spaces.base import Family, Split, VersionSpace
 from algui.spaces.cover import smallest_cover
-from algui.spaces.labelings import Table
-from algui.spaces.pool import Pool
 
 _BLOCK_CELLS = 2**20
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, Masses, frozen
 from algui.errors import InputError
+from algui.pools.labelings import Labelings, Table, check_table_size
+from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.spaces.base import Family, Split, VersionSpace
-from algui.spaces.labelings import Labelings, Table, check_table_size
-from algui.spaces.pool import Pool
 
 
 class ThresholdFamily(Family):

@@ -13,11 +13,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from algui import example_pool
-from algui.gui.app import tune_interpreter
-from algui.gui.jobs import stop_jobs
-from algui.gui.store import Store
-from algui.gui.values import Workspace
-from algui.gui.window import Window
+from algui.gui.core.jobs import stop_jobs
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.shell.app import tune_interpreter
+from algui.gui.shell.window import Window
 from algui.lab import targets
 from algui.session.state import State
 from tests.gui.canvas.driver import Driver

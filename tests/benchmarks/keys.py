@@ -16,8 +16,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from algui.gui.app import open_window, tune_interpreter
 from algui.gui.canvas.frames import HEAVY_POINTS
+from algui.gui.shell.app import open_window, tune_interpreter
 from algui.lab.examples import example_pool
 from algui.lab.targets import random_target
 from algui.session.state import State

@@ -6,7 +6,7 @@ import pytest
 
 from algui.cli.dialogue import Dialogue
 from algui.cli.questions import Agenda
-from algui.files.reading import read_pool
+from algui.files.tables.reading import read_pool
 from algui.session import checks
 from algui.session.history import History
 from algui.session.settings import Settings

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from algui.files.session_file import SessionFile, load_state
+from algui.files.work.session_file import SessionFile, load_state
 
 ORACLE = "--oracle kind --positive high"
 

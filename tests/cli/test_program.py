@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from algui.cli.program import COMMANDS
-from algui.files.session_file import load_state
+from algui.files.work.session_file import load_state
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
@@ -43,8 +43,8 @@ def read_until(descriptor, text):
 def windows(monkeypatch):
     """What each window would have been opened with."""
     opened = []
-    monkeypatch.setattr("algui.gui.preflight.check", lambda display: None)
-    monkeypatch.setattr("algui.gui.app.run", lambda *work: opened.append(work) or 0)
+    monkeypatch.setattr("algui.gui.shell.preflight.check", lambda display: None)
+    monkeypatch.setattr("algui.gui.shell.app.run", lambda *work: opened.append(work) or 0)
     return opened
 
 

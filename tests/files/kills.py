@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from algui import Pool
-from algui.files.session_file import SessionFile
+from algui.files.work.session_file import SessionFile
 from algui.session import edits, pool_edits
 from algui.session.state import State
 

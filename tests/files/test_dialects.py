@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algui import InputError
-from algui.files.cells import number
-from algui.files.options import Layout, Roles
-from algui.files.reading import interpret, read_input, read_pool
-from algui.files.sheet import pasted_sheet
+from algui.files.tables.options import Layout, Roles
+from algui.files.tables.reading import interpret, read_input, read_pool
+from algui.files.tables.sheet import pasted_sheet
+from algui.pools.cells import number
 
 CLEAN = "name,x,y\nZoë,1.5,-2\nBo,3,4.25\nCy,0.5,6\n"
 VALUES = [[1.5, -2], [3, 4.25], [0.5, 6]]

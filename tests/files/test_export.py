@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from algui import InputError, Pool, Session
-from algui.files.cells import guard, may_need_guard, unguard
-from algui.files.export import export_labels
-from algui.files.line import label_with_line, line_of, read_line, write_line
-from algui.files.options import Roles
-from algui.files.reading import read_input, read_pool
+from algui.files.exports.labels import export_labels
+from algui.files.exports.line import label_with_line, line_of, read_line, write_line
 from algui.files.scripting import open_session, write_labels
+from algui.files.tables.options import Roles
+from algui.files.tables.reading import read_input, read_pool
+from algui.pools.cells import guard, may_need_guard, unguard
 from algui.session import edits, pool_edits
 from algui.session.state import State
 

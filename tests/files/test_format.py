@@ -13,11 +13,11 @@ import pytest
 
 from algui import InputError
 from algui.files.items import image_path
-from algui.files.session_file import SessionFile, load_state
+from algui.files.work.session_file import SessionFile, load_state
+from algui.pools.pool import About, Shape
 from algui.session import edits
 from algui.session.answer import Answer
 from algui.session.settings import Settings
-from algui.spaces.pool import About, Shape
 
 SAMPLES = Path(__file__).parent / "samples"
 

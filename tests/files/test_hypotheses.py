@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from algui import InputError, Session
-from algui.files.hypotheses import read_weights
-from algui.files.reading import read_pool
+from algui.files.tables.hypotheses import read_weights
+from algui.files.tables.reading import read_pool
 
 TABLE = "name,a,b,c,weight\nh1,0,0,1,0.1\nh2,0,1,1,0.2\nh3,0,0,1,0.3\nh4,1,1,1,0.2\n"
 

@@ -7,12 +7,12 @@ import pytest
 
 from algui import InputError, Session
 from algui.errors import TooLargeError
-from algui.files import sheet, text
 from algui.files.items import image_path, row_fields, row_text, row_title
-from algui.files.labels import known_labels
-from algui.files.options import Roles
-from algui.files.reading import read_input, read_pool
-from algui.spaces.pool import MAX_COLUMNS, MAX_ROWS
+from algui.files.tables import sheet, text
+from algui.files.tables.labels import known_labels
+from algui.files.tables.options import Roles
+from algui.files.tables.reading import read_input, read_pool
+from algui.pools.pool import MAX_COLUMNS, MAX_ROWS
 
 LABELED = "id,x,y,kind\n7,0,0,Cat\n8,1,,dog\n9,2,1,\n10,3,0,DOG \n11,4,4,dog\n"
 

@@ -15,9 +15,9 @@ import pytest
 
 from algui import InputError, Pool, Session
 from algui.files.items import image_path
-from algui.files.reading import read_pool
 from algui.files.scripting import open_session, write_labels
-from algui.files.session_file import InUseError, SessionFile, in_use, load_state
+from algui.files.tables.reading import read_pool
+from algui.files.work.session_file import InUseError, SessionFile, in_use, load_state
 from algui.session import edits, pool_edits
 from algui.session.state import State
 
@@ -128,7 +128,7 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(path, tmp_path):
                 SessionFile.open(name)
         with pytest.raises(InUseError):
             SessionFile.create(path, State(Pool(POINTS)), overwrite=True)
-        script = "import sys, algui.files.session_file as s; print(s.in_use(sys.argv[1]))"
+        script = "import sys, algui.files.work.session_file as s; print(s.in_use(sys.argv[1]))"
         assert python("-c", script, path).strip() == b"True"
         first.answer(1, True)
         assert len(load_state(path).answers) == 3

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from algui.errors import InputError
-from algui.files.trees import write_tree
+from algui.files.exports.trees import write_tree
+from algui.pools.labelings import Table
+from algui.pools.pool import About, Pool
 from algui.search.grow import greedy_tree
 from algui.search.tree import QueryTree
 from algui.session.state import State
-from algui.spaces.labelings import Table
-from algui.spaces.pool import About, Pool
 
 AWKWARD = ['say "hi"\\', "<b>x</b> &amp; y", "\\N \\l é 猫", '"]; 0 -> 0 ["']
 

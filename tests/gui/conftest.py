@@ -2,13 +2,13 @@ import gc
 
 import pytest
 
-from algui.gui.jobs import stop_jobs
-from algui.gui.store import Store
-from algui.gui.style import apply_theme
-from algui.gui.theme import LIGHT
-from algui.gui.window import Window
+from algui.gui.core.jobs import stop_jobs
+from algui.gui.core.store import Store
+from algui.gui.core.theme import LIGHT
+from algui.gui.kit.style import apply_theme
+from algui.gui.shell.window import Window
+from algui.pools.pool import Pool
 from algui.session.state import State
-from algui.spaces.pool import Pool
 
 POINTS = [[1, 1], [2, 6], [3, 3], [4, 8], [5, 2], [6, 5], [8, 1], [8, 7], [9, 4], [2, 9]]
 

@@ -10,17 +10,17 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
-from algui.files.session_file import load_state
-from algui.gui.documents.home import Home
-from algui.gui.frame.status import figures
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.window import Window
+from algui.files.work.session_file import load_state
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.shell.documents.user_folder import Home
+from algui.gui.shell.status import figures
+from algui.gui.shell.window import Window
 from algui.lab.examples import example_pool
+from algui.pools.pool import Pool
 from algui.session import edits
 from algui.session.outcome import Status
 from algui.session.state import State
-from algui.spaces.pool import Pool
 
 POOLS = ("square,m=9", "circle,m=7", "line,m=6", "grid,n=3", "sphere,m=4", "claim5", "square,m=0")
 GAPPY = [[0, 0], [1, None], [2, 1], [0, 0], [3, 5], [4, 2]]

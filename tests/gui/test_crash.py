@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QTimer
 
-from algui.gui import crash
+from algui.gui.shell import crash
 
 pytestmark = pytest.mark.qt_no_exception_capture
 

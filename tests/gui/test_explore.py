@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from algui.gui.canvas.layers import Layers
+from algui.gui.core.values import Workspace
 from algui.gui.explore.gallery import GalleryPanel
 from algui.gui.explore.generators import GeneratorsPanel
 from algui.gui.explore.hardest import HardestPanel
 from algui.gui.explore.hunt import HuntPanel
 from algui.gui.explore.measures import MeasuresPanel, readout
-from algui.gui.values import Workspace
 from algui.lab.examples import EXAMPLES, example_pool
 from algui.lab.gallery import gallery
 from algui.lab.targets import finish

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from algui.gui import help as helps
-from algui.gui.entries import Action
+from algui.gui.core.entries import Action
+from algui.gui.shell import help as helps
 
 ACTIONS = (
     Action("dark", "Dark", print, menu="View/Theme", keys=("D",)),

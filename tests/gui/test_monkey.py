@@ -1,6 +1,6 @@
 import pytest
 
-from algui.gui.documents.home import Home
+from algui.gui.shell.documents.user_folder import Home
 from tests.gui.monkey import Monkey
 
 

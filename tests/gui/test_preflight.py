@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from algui.errors import InputError
-from algui.gui import preflight
+from algui.gui.shell import preflight
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")
 

@@ -16,8 +16,8 @@ from queue import Empty, SimpleQueue
 
 import pytest
 
-from algui.files.session_file import in_use, load_state
-from algui.gui.documents.home import Home
+from algui.files.work.session_file import in_use, load_state
+from algui.gui.shell.documents.user_folder import Home
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"

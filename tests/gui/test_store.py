@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from algui.gui.jobs import Job
-from algui.gui.workers import in_process
+from algui.gui.core.jobs import Job
 from algui.session import pool_edits
+from algui.workers import in_process
 
 
 @pytest.fixture

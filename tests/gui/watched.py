@@ -5,7 +5,7 @@ import json
 from PySide6.QtCore import QTimer
 
 from algui.cli import main
-from algui.gui.window import Window
+from algui.gui.shell.window import Window
 
 
 def view(window):

@@ -7,8 +7,8 @@ import pytest
 
 from algui import InputError, Session
 from algui.lab.examples import EXAMPLES, example_pool, is_example
+from algui.pools.pool import Shape
 from algui.session.state import State
-from algui.spaces.pool import Shape
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -16,10 +16,10 @@ from algui.lab.targets import (
     random_target,
     step,
 )
+from algui.pools.labelings import Table
 from algui.session import edits
 from algui.session.settings import Settings
 from algui.session.state import State
-from algui.spaces.labelings import Table
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from algui.files.labels import known_labels
-from algui.gui.labeling.import_dialog import ImportDialog
+from algui.files.tables.labels import known_labels
+from algui.gui.label.import_dialog import ImportDialog
 from algui.lab.examples import example_pool
 from algui.lab.targets import Target
 from algui.session import edits

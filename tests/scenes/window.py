@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from algui.gui.frame.settings_dialog import SettingsDialog
+from algui.gui.shell.settings_dialog import SettingsDialog
 from algui.lab.examples import example_pool
 from algui.lab.targets import line_target
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from hypothesis import strategies as st
 
-from algui.spaces.labelings import Table
+from algui.pools.labelings import Table
 
 WEIGHTS = {
     "equal": st.just(1),

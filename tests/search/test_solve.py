@@ -16,6 +16,7 @@ from algui import InputError, Pool
 from algui.errors import TooLargeError
 from algui.lab.examples import example_pool
 from algui.lab.generators import circle, square
+from algui.pools.labelings import Table
 from algui.search import branch, convex, effort, solve
 from algui.search.analysis import analyse, whole_tree
 from algui.search.bitsets import Bitsets
@@ -24,7 +25,6 @@ from algui.search.costs import Costs
 from algui.search.effort import Effort, ExhaustedError
 from algui.search.solve import Solver
 from algui.spaces.build import version_space
-from algui.spaces.labelings import Table
 from tests.search.reference import check_tree, expected_queries, tables
 
 GOALS = ("optimal", "best", "worst")

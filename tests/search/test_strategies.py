@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from algui import InputError, Pool, Session
 from algui.geometry.separator import widest_margin
 from algui.lab.generators import circle, square
+from algui.pools.labelings import Table
 from algui.search import strategies
 from algui.search.analysis import whole_tree
 from algui.search.grow import strategy_tree
 from algui.search.strategies import STRATEGIES, check_strategy
 from algui.spaces.build import version_space
 from algui.spaces.frame import Frame
-from algui.spaces.labelings import Table
 from algui.spaces.plane import PlaneFamily, PlaneSpace
 from tests.brute import awkward_pools
 from tests.search.reference import check_tree, expected_queries, prior, splits, tables

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algui import Pool, Session
+from algui.pools.labelings import Table
 from algui.search import grow
 from algui.search.bounds import balanced_cost, guarantee, huffman_cost, lower_bounds
 from algui.search.grow import greedy_tree, strategy_tree
 from algui.spaces.build import version_space
-from algui.spaces.labelings import Table
 from tests.brute import awkward_pools
 from tests.search.reference import check_tree, expected_queries, prior, splits, tables
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import algui
 from algui import InputError, Pool, Session
+from algui.pools.items import Items
 from algui.session import edits, pool_edits
 from algui.session.state import State
-from algui.spaces.items import Items
 from tests import brute
 
 SQUARE = [(0, 0), (4, 0), (4, 4), (0, 4), (2, 1)]

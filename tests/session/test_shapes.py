@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 
 from algui.errors import InputError
+from algui.pools.items import Items
+from algui.pools.pool import About, Pool, Shape
 from algui.session import edits, pool_edits
 from algui.session.shapes import Grain, can_reshape, place, reshape, shape_of
 from algui.session.state import State
-from algui.spaces.items import Items
-from algui.spaces.pool import About, Pool, Shape
 from tests import brute
 
 

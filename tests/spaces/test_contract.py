@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from algui import Pool
 from algui.errors import TooLargeError
+from algui.pools.labelings import Table
 from algui.search.strategies import greedy
 from algui.spaces.build import version_space
-from algui.spaces.labelings import Table
 
 
 def cloud(rows, columns):

@@ -12,7 +12,7 @@ from scipy.optimize import linprog
 
 from algui import Pool, Session
 from algui.errors import TooLargeError
-from algui.files.session_file import SessionFile, load_state
+from algui.files.work.session_file import SessionFile, load_state
 from algui.lab.digits import threes_and_eights
 from algui.search.strategies import greedy
 from algui.spaces import estimated

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from algui.pools.pool import Pool
 from algui.spaces.frame import Frame
-from algui.spaces.pool import Pool
 from algui.spaces.projection import SAMPLE, project
 
 

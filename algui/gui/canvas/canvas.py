@@ -9,18 +9,18 @@ from PySide6.QtGui import QKeyEvent
 
 from algui.gui.canvas import legend
 from algui.gui.canvas.layers import Layers
-from algui.gui.canvas.layout import Kind, Layout, lay_out
 from algui.gui.canvas.picture import Picture, Style
 from algui.gui.canvas.pointer import Pointer
-from algui.gui.canvas.scene import Scene, blind_scene, scene_of, with_lines
 from algui.gui.canvas.stage import Stage
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.widgets import IconButton, View, hbox, vbox
-from algui.gui.wording import counted, row_name
-from algui.gui.workers import Reporter, Work
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import IconButton, View, hbox, vbox
 from algui.lab.targets import Target
 from algui.session.state import State
+from algui.views.canvas.placement import Kind, Layout, lay_out
+from algui.views.canvas.scene import Scene, blind_scene, scene_of, with_lines
+from algui.views.wording import counted, row_name
+from algui.workers import Reporter, Work
 
 ZOOM_STEP = 1.5
 _SWELL_MS = 260

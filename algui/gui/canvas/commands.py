@@ -10,12 +10,12 @@ from algui.gui.canvas.coordinates import CoordinatesDialog
 from algui.gui.canvas.gestures import grain_of, rows_at
 from algui.gui.canvas.layers import Layers
 from algui.gui.canvas.stage import Stage
-from algui.gui.entries import Action, Host, Panel, Place
-from algui.gui.store import Store
-from algui.gui.values import Tool, Value
+from algui.gui.core.entries import Action, Host, Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.core.values import Tool, Value
+from algui.pools.pool import Shape
 from algui.session import pool_edits, shapes
 from algui.session.state import State
-from algui.spaces.pool import Shape
 
 _NUDGE_PIXELS, _PAN_PIXELS = 6, 40
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from algui.arrays import Floats
 from algui.errors import InputError
 from algui.gui.canvas.gestures import rows_at
-from algui.gui.store import Store
-from algui.gui.widgets import MARGIN, button, hbox, label, set_role, vbox
-from algui.gui.wording import row_name
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import MARGIN, button, hbox, label, set_role, vbox
+from algui.pools.pool import Shape
 from algui.session import pool_edits
 from algui.session.shapes import place, shape_of
 from algui.session.state import State
-from algui.spaces.pool import Shape
+from algui.views.wording import row_name
 
 
 class CoordinatesDialog(QDialog):

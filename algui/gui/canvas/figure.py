@@ -4,12 +4,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from algui.gui.canvas import matrix, pens, scatter
-from algui.gui.canvas.layout import Kind, Layout, lay_out
 from algui.gui.canvas.picture import Cues, Picture, Style
-from algui.gui.canvas.scene import Scene, scene_of, with_lines
-from algui.gui.canvas.viewport import Pair, Viewport
-from algui.gui.theme import Theme
+from algui.gui.core.theme import Theme
 from algui.session.state import State
+from algui.views.canvas.placement import Kind, Layout, lay_out
+from algui.views.canvas.scene import Scene, scene_of, with_lines
+from algui.views.canvas.viewport import Pair, Viewport
 
 
 def fitted_view(scene: Scene, layout: Layout, size: Pair, theme: Theme) -> Viewport:

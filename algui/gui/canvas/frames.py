@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from algui.gui.canvas import pens
 from algui.gui.canvas.picture import Cues, Picture
-from algui.gui.jobs import Job
+from algui.gui.core.jobs import Job
 
 HEAVY_POINTS = 100_000
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from algui.arrays import Floats
 from algui.gui.canvas.layers import Layers
-from algui.gui.canvas.layout import Kind
-from algui.gui.canvas.lines import drawn_target
 from algui.gui.canvas.pens import corners_of
 from algui.gui.canvas.picture import Picture
 from algui.gui.canvas.stage import Stage
-from algui.gui.store import Store
+from algui.gui.core.store import Store
+from algui.pools.pool import Pool
 from algui.session import pool_edits
 from algui.session.shapes import Grain, place
-from algui.spaces.pool import Pool
+from algui.views.canvas.lines import drawn_target
+from algui.views.canvas.placement import Kind
 
 BRUSH_PIXELS = 20
 """The standard deviation of the spray, and how far the pointer goes for each few points."""

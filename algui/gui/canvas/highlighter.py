@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from algui.arrays import Bools
-from algui.gui.store import Store
+from algui.gui.core.store import Store
 
 
 class Highlighter(QObject):

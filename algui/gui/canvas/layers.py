@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from algui.arrays import Floats
 from algui.geometry.regions import Box
-from algui.gui.store import Store
-from algui.gui.values import Value
+from algui.gui.core.store import Store
+from algui.gui.core.values import Value
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from algui.gui.canvas import marks, pens
-from algui.gui.canvas.scene import Mark, Scene
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
+from algui.views.canvas.scene import Mark, Scene
 
 HEIGHT = 36
 """Of the strip above the picture."""

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPixmap
 
 from algui.arrays import Floats
 from algui.gui.canvas.pens import NO_PEN, circle, image, pen, rgb, saved
-from algui.gui.canvas.scene import Mark, Marks
-from algui.gui.canvas.viewport import Pair
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
+from algui.views.canvas.scene import Mark, Marks
+from algui.views.canvas.viewport import Pair
 
 MAX_GLYPHS = 10_000
 """More points than this in view are drawn as an image."""

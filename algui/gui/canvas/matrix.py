@@ -12,11 +12,11 @@ from PySide6.QtGui import QColor, QPainter
 from algui.arrays import Floats, Indices
 from algui.gui.canvas import legend, marks, pens
 from algui.gui.canvas.picture import Picture
-from algui.gui.canvas.scene import Scene
-from algui.gui.canvas.viewport import Pair, Viewport, round_step
-from algui.gui.theme import Theme, faded
-from algui.gui.wording import percent
-from algui.spaces.labelings import Table
+from algui.gui.core.theme import Theme, faded
+from algui.pools.labelings import Table
+from algui.views.canvas.scene import Scene
+from algui.views.canvas.viewport import Pair, Viewport, round_step
+from algui.views.wording import percent
 
 _NAMES, _HEADER, _FOOTER, _EDGE = 132, 60, 28, 12
 _LARGEST_CELL = (92, 36)

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 )
 
 from algui.arrays import Floats
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 NO_BRUSH = Qt.BrushStyle.NoBrush

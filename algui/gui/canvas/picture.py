@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor, QPainter
 from algui.arrays import Floats
 from algui.gui.canvas import legend, pens, plane
 from algui.gui.canvas.layers import HeatMap
-from algui.gui.canvas.layout import Layout
-from algui.gui.canvas.scene import Mark, Scene
-from algui.gui.canvas.viewport import Pair, Viewport
-from algui.gui.theme import Theme
-from algui.gui.wording import class_name, counted, row_name
+from algui.gui.core.theme import Theme
+from algui.views.canvas.placement import Layout
+from algui.views.canvas.scene import Mark, Scene
+from algui.views.canvas.viewport import Pair, Viewport
+from algui.views.wording import class_name, counted, row_name
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from algui.geometry import regions
 from algui.geometry.separator import Separator
 from algui.gui.canvas import pens
 from algui.gui.canvas.layers import HeatMap
-from algui.gui.canvas.layout import Kind, Layout
 from algui.gui.canvas.pens import pen
-from algui.gui.canvas.scene import Certainty
-from algui.gui.canvas.viewport import UNIT_BOX, Viewport
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
+from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.scene import Certainty
+from algui.views.canvas.viewport import UNIT_BOX, Viewport
 
 _HEAT = "viridis"
 SHADE = 0.11

@@ -11,13 +11,13 @@ from algui.errors import InputError
 from algui.gui.canvas import gestures
 from algui.gui.canvas.gestures import Gesture, grain_of, rows_at
 from algui.gui.canvas.layers import Layers
-from algui.gui.canvas.layout import Kind
 from algui.gui.canvas.picture import Picture
 from algui.gui.canvas.stage import Stage
-from algui.gui.store import Store
-from algui.gui.values import Tool
+from algui.gui.core.store import Store
+from algui.gui.core.values import Tool
 from algui.session import pool_edits
 from algui.session.shapes import place
+from algui.views.canvas.placement import Kind
 
 DRAG_PIXELS = 4
 """A press that strays less than this is a click."""

@@ -12,12 +12,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from algui.arrays import Floats, Indices
 from algui.geometry.separator import Separator
 from algui.gui.canvas import legend, marks, pens, plane, solid
-from algui.gui.canvas.layout import Kind, Layout
 from algui.gui.canvas.pens import pen
 from algui.gui.canvas.picture import Cues, Picture
-from algui.gui.canvas.scene import Mark
-from algui.gui.canvas.viewport import Pair, Viewport
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
+from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.scene import Mark
+from algui.views.canvas.viewport import Pair, Viewport
 
 MAX_NUMBERED = 40
 """Up to so many points in view show their row numbers."""

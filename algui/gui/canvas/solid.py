@@ -10,9 +10,9 @@ from algui.arrays import Floats
 from algui.geometry import regions
 from algui.geometry.separator import Separator
 from algui.gui.canvas import pens
-from algui.gui.canvas.layout import Cube
-from algui.gui.canvas.viewport import Viewport
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
+from algui.views.canvas.placement import Cube
+from algui.views.canvas.viewport import Viewport
 
 MAX_STEMS, MAX_SHADOWS = 40, 1_000
 

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 from algui.arrays import Floats
 from algui.gui.canvas.figure import fitted_view, picture_of
 from algui.gui.canvas.frames import Frames
-from algui.gui.canvas.layout import Kind, Layout
 from algui.gui.canvas.picture import Cues, Picture, Style
-from algui.gui.canvas.scene import Scene
-from algui.gui.canvas.viewport import UNIT_BOX, Viewport
+from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.scene import Scene
+from algui.views.canvas.viewport import UNIT_BOX, Viewport
 
 _CLOSEST, _FARTHEST = 1e-9, 100
 _TURN_PER_PIXEL = 0.008

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QWidget
 from algui.arrays import UNKNOWN
 from algui.files.items import row_id
 from algui.gui.card.parts import AnswerButton, is_terse, needs_room, yielding_item_view
-from algui.gui.card.verdict import confidence, likelihood
-from algui.gui.labeling.pictures import has_pictures
-from algui.gui.questions import unseen_count
-from algui.gui.store import Store
-from algui.gui.values import Asking, Question
-from algui.gui.widgets import ElidedLabel, button, hbox, label, vbox
-from algui.gui.wording import amount, class_name, counted, row_name
+from algui.gui.core.questions import unseen_count
+from algui.gui.core.store import Store
+from algui.gui.core.values import Asking, Question
+from algui.gui.kit.pictures import has_pictures
+from algui.gui.kit.widgets import ElidedLabel, button, hbox, label, vbox
 from algui.session import checks, edits
 from algui.session.checks import SPOT_CHECKS_A_ROUND
 from algui.session.outcome import Source
 from algui.session.state import State
+from algui.views.verdict import confidence, likelihood
+from algui.views.wording import amount, class_name, counted, row_name
 
 _TURNS_TO_DRAIN = 2
 """Keys pressed while a question was being prepared are delivered only after it is painted. A whole

@@ -9,8 +9,8 @@ from algui.gui.card.asking import AskingPage
 from algui.gui.card.conflict import ConflictPage
 from algui.gui.card.parts import SingleClicks, is_terse, needs_room, short_fields
 from algui.gui.card.result import ResultPage
-from algui.gui.store import Store
-from algui.gui.widgets import View, frame, remeasure, scrolled, vbox
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import View, frame, remeasure, scrolled, vbox
 from algui.session.outcome import Status
 
 _MARGIN = 16

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algui.files.items import row_id
 from algui.gui.card.parts import needs_room, yielding_item_view
-from algui.gui.card.verdict import separator
-from algui.gui.store import Store
-from algui.gui.widgets import button, hbox, label, vbox
-from algui.gui.wording import class_name, counted, percent, row_name
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import button, hbox, label, vbox
 from algui.session import edits
 from algui.session.outcome import FALLBACK_ERROR_RATE
+from algui.views.verdict import separator
+from algui.views.wording import class_name, counted, percent, row_name
 
 _ROW = Qt.ItemDataRole.UserRole
 

@@ -7,11 +7,11 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from algui.files.items import has_item, row_fields, row_text
-from algui.gui.labeling.item_view import ItemView
-from algui.gui.labeling.pictures import has_pictures
-from algui.gui.store import Store
-from algui.gui.widgets import ElidedLabel, hbox, label, vbox
-from algui.spaces.pool import Pool
+from algui.gui.core.store import Store
+from algui.gui.kit.item_view import ItemView
+from algui.gui.kit.pictures import has_pictures
+from algui.gui.kit.widgets import ElidedLabel, hbox, label, vbox
+from algui.pools.pool import Pool
 
 _SAMPLED_ROWS, _SHORT_FIELD = 20, 24
 

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from algui.gui.card.parts import ClassName, is_terse
-from algui.gui.card.verdict import spot_finding, tally, verdict
-from algui.gui.questions import unseen_count
-from algui.gui.store import Store
-from algui.gui.widgets import button, hbox, label, set_role, vbox
+from algui.gui.core.questions import unseen_count
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import button, hbox, label, set_role, vbox
 from algui.session import checks, edits
 from algui.session.outcome import Status
 from algui.session.state import State
+from algui.views.verdict import spot_finding, tally, verdict
 
 
 class ResultPage(QWidget):

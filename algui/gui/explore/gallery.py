@@ -6,10 +6,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QListWidget
 
+from algui.gui.core.store import Store
+from algui.gui.core.theme import Theme
 from algui.gui.explore.sketch import paint_pool, tile_icon
-from algui.gui.store import Store
-from algui.gui.theme import Theme
-from algui.gui.widgets import MARGIN, View, button, hbox, label, scrolled, vbox
+from algui.gui.kit.widgets import MARGIN, View, button, hbox, label, scrolled, vbox
 from algui.lab.gallery import Exhibit, gallery
 from algui.session.state import State
 

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from algui.gui.explore.fields import Column, choice_field, form, number_field
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
 from algui.gui.explore.sketch import Sketch
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.widgets import GAP, MARGIN, button, hbox, label, set_role, vbox
+from algui.gui.kit.fields import Column, choice_field, form, number_field
+from algui.gui.kit.widgets import GAP, MARGIN, button, hbox, label, set_role, vbox
 from algui.lab.examples import EXAMPLES, Example
+from algui.pools.pool import Pool
 from algui.session.state import State
-from algui.spaces.pool import Pool
 
 
 class GeneratorsPanel(QWidget):

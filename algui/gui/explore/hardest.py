@@ -8,20 +8,20 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from algui.errors import InputError
 from algui.gui.canvas.highlighter import Highlighter
-from algui.gui.canvas.layout import lay_out
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
 from algui.gui.explore.sketch import tile_icon
-from algui.gui.jobs import Job
+from algui.gui.kit.widgets import GAP, View, label, vbox
 from algui.gui.panels.listing import Listing
-from algui.gui.store import Store
-from algui.gui.tree.whole import bare, is_quick
-from algui.gui.widgets import GAP, View, label, vbox
-from algui.gui.wording import counted, percent
-from algui.gui.workers import in_process
 from algui.lab.hardest import HardTarget, hardest_targets
 from algui.lab.targets import labeling_target
+from algui.pools.labelings import Table
 from algui.session import edits
 from algui.session.state import State
-from algui.spaces.labelings import Table
+from algui.views.canvas.placement import lay_out
+from algui.views.tree.whole_tree import bare, is_quick
+from algui.views.wording import counted, percent
+from algui.workers import in_process
 
 COUNT = 24
 _ICON = 80

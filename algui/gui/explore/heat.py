@@ -10,16 +10,15 @@ from algui.arrays import Floats
 from algui.errors import InputError
 from algui.geometry.regions import Box
 from algui.gui.canvas.layers import HeatMap, Layers
-from algui.gui.explore.work import reporting
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.values import Workspace
-from algui.gui.wording import row_name
-from algui.gui.workers import in_process
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
 from algui.lab.heat import check_heat_map, heat_map
 from algui.lab.objectives import Objective
+from algui.pools.pool import Pool
 from algui.session.settings import Settings
-from algui.spaces.pool import Pool
+from algui.views.wording import row_name
+from algui.workers import in_process, reporting
 
 _REST_MS = 200
 

@@ -4,7 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from algui.gui.explore.fields import (
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.explore.sketch import Sketch
+from algui.gui.kit.fields import (
     Column,
     choice_field,
     form,
@@ -12,17 +15,14 @@ from algui.gui.explore.fields import (
     objective_field,
     progress_bar,
 )
-from algui.gui.explore.sketch import Sketch
-from algui.gui.explore.work import reporting
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.widgets import GAP, button, hbox, label, set_role, vbox
-from algui.gui.wording import counted
+from algui.gui.kit.widgets import GAP, button, hbox, label, set_role, vbox
 from algui.lab.hunt import MIN_POINTS, SECONDS, Find, hunt
 from algui.lab.objectives import OBJECTIVES
 from algui.lab.parameters import Parameter
 from algui.session.state import State
 from algui.spaces.build import PRIORS
+from algui.views.wording import counted
+from algui.workers import reporting
 
 _UNITS = ("seconds", "steps")
 _INVITATION = "Finds pools on which greedy does badly."

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from algui.gui.explore.fields import Readout, objective_field, progress_bar
+from algui.gui.core.store import Store
 from algui.gui.explore.heat import HeatMapper
+from algui.gui.kit.fields import Readout, objective_field, progress_bar
+from algui.gui.kit.widgets import GAP, View, hbox, label, scrolled, set_tip, vbox
 from algui.gui.panels.analysis_job import Analyst
-from algui.gui.store import Store
-from algui.gui.tree.whole import is_quick
-from algui.gui.widgets import GAP, View, hbox, label, scrolled, set_tip, vbox
 from algui.lab.objectives import OBJECTIVES
 from algui.search.analysis import Analysis
 from algui.search.bounds import bracket, outwards
+from algui.views.tree.whole_tree import is_quick
 
 _TILES = ("q", "depth", "gap")
 _PLACES = 4

@@ -1,12 +1,12 @@
 """The tabs of the Explore workspace."""
 
-from algui.gui.entries import Panel, Place
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.values import Workspace
 from algui.gui.explore.gallery import GalleryPanel
 from algui.gui.explore.generators import GeneratorsPanel
 from algui.gui.explore.hardest import HardestPanel
 from algui.gui.explore.hunt import HuntPanel
 from algui.gui.explore.measures import MeasuresPanel
-from algui.gui.values import Workspace
 
 _EXPLORE = (Workspace.EXPLORE,)
 

@@ -9,12 +9,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algui.gui.canvas import pens
-from algui.gui.canvas.layout import lay_out
-from algui.gui.canvas.viewport import Viewport
-from algui.gui.store import Store
-from algui.gui.theme import Theme
-from algui.gui.wording import counted
-from algui.spaces.pool import Pool
+from algui.gui.core.store import Store
+from algui.gui.core.theme import Theme
+from algui.pools.pool import Pool
+from algui.views.canvas.placement import lay_out
+from algui.views.canvas.viewport import Viewport
+from algui.views.wording import counted
 
 _MOST_DOTS = 2_000
 _ICON_DENSITY = 2

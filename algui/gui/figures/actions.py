@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import cast
 
 from algui.errors import InputError
-from algui.files.trees import check_tree_target, write_tree
-from algui.gui.documents.paths import ask_target
-from algui.gui.documents.waiting import run_with_progress, write_in_background
-from algui.gui.entries import Action, Host
+from algui.files.exports.trees import check_tree_target, write_tree
+from algui.gui.core.entries import Action, Host
+from algui.gui.core.store import Store
 from algui.gui.figures.dialog import FigureDialog
 from algui.gui.figures.movie import write_movie
-from algui.gui.figures.trees import TREES, named_tree
-from algui.gui.store import Store
-from algui.gui.tree.whole import bare
-from algui.gui.workers import Reporter, in_process
+from algui.gui.kit.file_dialogs import ask_target
+from algui.gui.kit.progress_dialog import run_with_progress, write_in_background
 from algui.search.tree import QueryTree
+from algui.views.tree.exportable import TREES, named_tree
+from algui.views.tree.whole_tree import bare
+from algui.workers import Reporter, in_process
 
 
 def _open_handed(store: Store) -> bool:

@@ -7,12 +7,12 @@ from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QWidget
 
 from algui.errors import InputError
-from algui.gui.documents.paths import ask_target
-from algui.gui.documents.waiting import write_in_background
+from algui.gui.core.store import Store
 from algui.gui.figures.figure import Figure
 from algui.gui.figures.subjects import figures_in, widget_figure
-from algui.gui.store import Store
-from algui.gui.widgets import MARGIN, button, frame, hbox, label, vbox
+from algui.gui.kit.file_dialogs import ask_target
+from algui.gui.kit.progress_dialog import write_in_background
+from algui.gui.kit.widgets import MARGIN, button, frame, hbox, label, vbox
 
 _KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _PREVIEW = 560, 360

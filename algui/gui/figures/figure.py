@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from algui.errors import InputError
 from algui.files.atomic import replacing
-from algui.gui.figures.svg import portable
+from algui.views.svg import portable
 
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 _DPI = 96

@@ -11,18 +11,18 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 from algui.errors import InputError, TooLargeError
 from algui.files.atomic import replacing
 from algui.gui.canvas.figure import paint_state
+from algui.gui.core.theme import Theme
 from algui.gui.figures.figure import Figure, check_suffix
 from algui.gui.figures.palette import Palette
-from algui.gui.theme import Theme
-from algui.gui.tree.camera import Camera
-from algui.gui.tree.explored import Explored, Node, findings, origins
-from algui.gui.tree.motion import Motion
 from algui.gui.tree.picture import Marks, Picture
-from algui.gui.wording import amount, counted, row_name
 from algui.progress import Progress, silent
 from algui.session import edits
 from algui.session.outcome import Source, Status
 from algui.session.state import State
+from algui.views.tree.camera import Camera
+from algui.views.tree.explored import Explored, Node, findings, origins
+from algui.views.tree.motion import Motion
+from algui.views.wording import amount, counted, row_name
 
 MAX_MOVIE_ANSWERS = 300
 SIZE = 960, 540

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageColor
 from PySide6.QtGui import QImage
 
-from algui.gui.theme import Theme
+from algui.gui.core.theme import Theme
 
 _SHADES = 30
 _UNSEEN = 255

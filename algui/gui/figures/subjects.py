@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from algui.gui.canvas.figure import paint_state
 from algui.gui.canvas.pens import saved
+from algui.gui.core.theme import Theme
 from algui.gui.figures.figure import Figure
-from algui.gui.theme import Theme
-from algui.gui.tree.camera import BORDER, PITCH, Camera
-from algui.gui.tree.diagram import NODE_HEIGHT, Diagram
 from algui.gui.tree.picture import Marks, Picture
 from algui.gui.tree.view import TreeView
 from algui.session.state import State
+from algui.views.tree.camera import BORDER, PITCH, Camera
+from algui.views.tree.diagram import NODE_HEIGHT, Diagram
 
 CANVAS_SIZE = 900, 680
 _LARGEST_TREE = 12_000

@@ -7,18 +7,18 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QProgressBar, QWidget
 
-from algui.gui.entries import Action, Panel, Place
+from algui.gui.core.entries import Action, Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.plot import Plot
+from algui.gui.kit.widgets import MARGIN, View, button, frame, hbox, label, scrolled, set_tip, vbox
 from algui.gui.panels.analysis_claims import show_claims
 from algui.gui.panels.analysis_job import DEFAULT_SECONDS, Analyst
 from algui.gui.panels.analysis_trees import SideBySide
-from algui.gui.plot import Plot
-from algui.gui.store import Store
-from algui.gui.values import Workspace
-from algui.gui.widgets import MARGIN, View, button, frame, hbox, label, scrolled, set_tip, vbox
-from algui.gui.wording import counted
 from algui.search.analysis import Analysis
 from algui.search.bounds import bracket, outwards
 from algui.search.solve import Solution
+from algui.views.wording import counted
 
 _LIMITS = {"2 s": 2, "10 s": 10, "1 min": 60, "10 min": 600}
 _TILES = {

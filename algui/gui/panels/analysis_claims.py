@@ -6,12 +6,12 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from algui.gui.documents.waiting import run_with_progress
-from algui.gui.entries import Host
-from algui.gui.theme import Theme
-from algui.gui.widgets import MARGIN, button, frame, hbox, label, vbox
-from algui.gui.workers import in_process
+from algui.gui.core.entries import Host
+from algui.gui.core.theme import Theme
+from algui.gui.kit.progress_dialog import run_with_progress
+from algui.gui.kit.widgets import MARGIN, button, frame, hbox, label, vbox
 from algui.lab.claims import Claim, check_claims
+from algui.workers import in_process
 
 
 class ClaimsDialog(QDialog):

@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from algui.errors import InputError
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.tree.whole import analyse_pool, bare, is_quick, search_pool
-from algui.gui.workers import in_process
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
 from algui.search.analysis import Analysis
 from algui.session.state import State
+from algui.views.tree.whole_tree import analyse_pool, bare, is_quick, search_pool
+from algui.workers import in_process
 
 DEFAULT_SECONDS = 10
 _REST_MS = 250

@@ -5,17 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QWidget
 
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
 from algui.gui.figures.dialog import FigureDialog
-from algui.gui.jobs import Job
+from algui.gui.kit.widgets import MARGIN, button, frame, hbox, label, vbox
 from algui.gui.panels.analysis_job import Analyst
-from algui.gui.store import Store
 from algui.gui.tree.browser import TreeBrowser
-from algui.gui.tree.diagram import Diagram
-from algui.gui.tree.whole import diagrams
-from algui.gui.widgets import MARGIN, button, frame, hbox, label, vbox
-from algui.gui.workers import in_process
 from algui.search.analysis import Analysis
 from algui.search.tree import QueryTree
+from algui.views.tree.diagram import Diagram
+from algui.views.tree.whole_tree import diagrams
+from algui.workers import in_process
 
 _HINT = "Drag to pan, scroll to zoom. A click previews a node on the canvas."
 

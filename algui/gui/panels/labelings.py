@@ -18,12 +18,12 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from algui.arrays import Bools
 from algui.gui.canvas import pens
 from algui.gui.canvas.highlighter import Highlighter
-from algui.gui.entries import Panel, Place
-from algui.gui.jobs import Job
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.theme import Theme
+from algui.gui.kit.widgets import GAP, View, label, vbox
 from algui.gui.panels.listing import Listing, list_labelings
-from algui.gui.store import Store
-from algui.gui.theme import Theme
-from algui.gui.widgets import GAP, View, label, vbox
 
 LIVE_POINTS = 24
 """A larger pool's thumbnails wait for the end of a drag, so that the drag stays smooth."""

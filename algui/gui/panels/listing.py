@@ -11,15 +11,15 @@ from PySide6.QtGui import QPainter
 from algui.arrays import Bools, Indices
 from algui.errors import InputError, TooLargeError
 from algui.gui.canvas import marks, pens, plane
-from algui.gui.canvas.layout import Kind, Layout, lay_out
-from algui.gui.canvas.lines import MAX_SKETCHED_POINTS, sketched_line
-from algui.gui.canvas.scene import Mark
-from algui.gui.canvas.viewport import Viewport
-from algui.gui.theme import Theme, faded
-from algui.gui.wording import amount, counted, percent
+from algui.gui.core.theme import Theme, faded
+from algui.pools.labelings import Labelings, Table
 from algui.progress import Progress
 from algui.session.state import State
-from algui.spaces.labelings import Labelings, Table
+from algui.views.canvas.lines import MAX_SKETCHED_POINTS, sketched_line
+from algui.views.canvas.placement import Kind, Layout, lay_out
+from algui.views.canvas.scene import Mark
+from algui.views.canvas.viewport import Viewport
+from algui.views.wording import amount, counted, percent
 
 MAX_LISTED = 300_000
 

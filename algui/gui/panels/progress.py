@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 
-from algui.gui.entries import Panel, Place
-from algui.gui.jobs import Job
-from algui.gui.panels.ticks import power_ticks, whole_ticks
-from algui.gui.plot import Plot
-from algui.gui.store import Store
-from algui.gui.values import Workspace
-from algui.gui.widgets import GAP, View, hbox, label, vbox
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.plot import Plot
+from algui.gui.kit.widgets import GAP, View, hbox, label, vbox
 from algui.progress import Progress
 from algui.spaces.base import AnySpace, Facts
+from algui.views.ticks import power_ticks, whole_ticks
 
 MAX_STEPS = 80
 """A longer run is measured at about so many of its answers."""

@@ -18,13 +18,13 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from algui.arrays import Indices
 from algui.gui.canvas import pens
-from algui.gui.entries import Panel, Place
-from algui.gui.store import Store
-from algui.gui.theme import faded
-from algui.gui.widgets import GAP, View, label, plain_tip, vbox
-from algui.gui.wording import class_name, percent, row_name
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.core.theme import faded
+from algui.gui.kit.widgets import GAP, View, label, plain_tip, vbox
 from algui.session.state import State
 from algui.spaces.build import prior_of
+from algui.views.wording import class_name, percent, row_name
 
 _ROOT = QModelIndex()
 _Index = QModelIndex | QPersistentModelIndex

@@ -9,14 +9,14 @@ from algui.arrays import Bools
 from algui.gui.canvas import pens
 from algui.gui.canvas.highlighter import Highlighter
 from algui.gui.canvas.pointer import DRAG_PIXELS
-from algui.gui.entries import Panel, Place
-from algui.gui.jobs import Job
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.widgets import GAP, View, hbox, label, set_tip, vbox
 from algui.gui.panels.labelings import LIVE_POINTS
-from algui.gui.store import Store
 from algui.gui.teach.dual_picture import Camera, Dual, Globe
-from algui.gui.values import Workspace
-from algui.gui.widgets import GAP, View, hbox, label, set_tip, vbox
-from algui.gui.wording import counted
+from algui.views.wording import counted
 
 _FLIGHT_MS = 450
 _KEY_PIXELS = 24

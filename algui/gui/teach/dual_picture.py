@@ -14,13 +14,13 @@ from algui.arrays import Bools, Floats
 from algui.errors import InputError, TooLargeError
 from algui.geometry.sphere import Arrangement, arrange, front_arc, front_region
 from algui.gui.canvas import marks, pens
-from algui.gui.canvas.scene import Mark
-from algui.gui.theme import Theme, faded
+from algui.gui.core.theme import Theme, faded
+from algui.pools.pool import Pool
 from algui.session.state import State
 from algui.spaces.base import Facts
 from algui.spaces.build import hypotheses_of
 from algui.spaces.frame import Frame
-from algui.spaces.pool import Pool
+from algui.views.canvas.scene import Mark
 
 MAX_POINTS = 120
 MAX_ZOOM = 400

@@ -1,14 +1,14 @@
 """The panel of Beat greedy, where a student picks the queries."""
 
-from algui.gui.entries import Panel, Place
-from algui.gui.explore.fields import Column, Readout, choice_field
-from algui.gui.store import Store
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.fields import Column, Readout, choice_field
+from algui.gui.kit.widgets import GAP, View, button, hbox, label, set_role, vbox
 from algui.gui.teach.duel_round import Duel, Opponent, Phase
 from algui.gui.teach.race_chart import Chart, Curve
-from algui.gui.values import Workspace
-from algui.gui.widgets import GAP, View, button, hbox, label, set_role, vbox
-from algui.gui.wording import counted
 from algui.lab.duel import Rival, Rivals, course, greedy_moves
+from algui.views.wording import counted
 
 _OPPONENTS = (
     (Opponent.RANDOM, "A random target", "Drawn from the prior, and hidden until the end"),

@@ -9,16 +9,16 @@ from PySide6.QtCore import QObject, Signal
 
 from algui.errors import InputError
 from algui.gui.canvas.layers import Layers
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.tree.whole import bare
-from algui.gui.values import Tool, Workspace
-from algui.gui.wording import row_name
-from algui.gui.workers import in_process
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Tool, Workspace
 from algui.lab.duel import Rivals, rivals
 from algui.lab.targets import Oracle, Target, adversary, random_target
 from algui.session import edits
 from algui.session.state import State
+from algui.views.tree.whole_tree import bare
+from algui.views.wording import row_name
+from algui.workers import in_process
 
 
 class Opponent(StrEnum):

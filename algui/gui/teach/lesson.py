@@ -7,12 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from algui.gui.documents.paths import ask_source
-from algui.gui.entries import Action, Host, Panel, Place
-from algui.gui.store import Store
-from algui.gui.teach.lesson_tutor import Tutor
-from algui.gui.values import Workspace
-from algui.gui.widgets import (
+from algui.gui.core.entries import Action, Host, Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.file_dialogs import ask_source
+from algui.gui.kit.widgets import (
     GAP,
     MARGIN,
     ElidedLabel,
@@ -24,6 +23,7 @@ from algui.gui.widgets import (
     scrolled,
     vbox,
 )
+from algui.gui.teach.lesson_tutor import Tutor
 from algui.lab.lessons.script import built_in_lessons
 
 _LESSONS = built_in_lessons()

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from algui.gui.jobs import Job
-from algui.gui.store import Store
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
 from algui.gui.tree.panel import WholeSwitch
-from algui.gui.values import Workspace
-from algui.gui.workers import Reporter
 from algui.lab.lessons.player import Slide, slides
 from algui.lab.lessons.script import Lesson, read_lesson
+from algui.workers import Reporter
 
 
 class Tutor(QObject):

@@ -6,21 +6,20 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from algui.arrays import Floats
-from algui.gui.entries import Panel, Place
-from algui.gui.explore.fields import Column, choice_field, form, number_field, progress_bar
-from algui.gui.explore.work import reporting
-from algui.gui.jobs import Job
-from algui.gui.store import Store
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.fields import Column, choice_field, form, number_field, progress_bar
+from algui.gui.kit.widgets import GAP, View, button, hbox, label, set_role, vbox
 from algui.gui.teach.race_chart import Chart, Curve
-from algui.gui.values import Workspace
-from algui.gui.widgets import GAP, View, button, hbox, label, set_role, vbox
-from algui.gui.wording import counted
-from algui.gui.workers import in_process
 from algui.lab.parameters import Parameter
 from algui.lab.race import FEW_LABELINGS, MAX_TARGETS, TARGETS, Lane, Race, growth
 from algui.search.strategies import STRATEGIES
 from algui.session import edits
 from algui.session.state import State
+from algui.views.wording import counted
+from algui.workers import in_process, reporting
 
 _AT_FIRST = ("greedy", "random", "margin", "committee")
 _PLOTS = (

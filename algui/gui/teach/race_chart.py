@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 
-from algui.gui.panels.ticks import power_ticks, whole_ticks
-from algui.gui.plot import Plot
-from algui.gui.store import Store
+from algui.gui.core.store import Store
+from algui.gui.kit.plot import Plot
+from algui.views.ticks import power_ticks, whole_ticks
 
 _SYMBOLS = (("o", "●"), ("s", "■"), ("t1", "▲"), ("d", "◆"), ("t", "▼"))
 """As pyqtgraph names them, and as the legend writes them. One fewer than the theme's colours,

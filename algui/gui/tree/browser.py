@@ -5,16 +5,16 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from algui.gui.jobs import Job
-from algui.gui.store import Store
-from algui.gui.tree.diagram import Kind
-from algui.gui.tree.explored import state_at, steps_of
-from algui.gui.tree.telling import tell
+from algui.gui.core.jobs import Job
+from algui.gui.core.prefetch import warm
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import plain_tip
 from algui.gui.tree.view import TreeView
-from algui.gui.warming import warm
-from algui.gui.widgets import plain_tip
 from algui.search.tree import NONE
 from algui.session.state import State
+from algui.views.tree.diagram import Kind
+from algui.views.tree.explored import state_at, steps_of
+from algui.views.tree.tooltips import tell
 
 KEYS = (
     "Arrows move from node to node, Enter goes there, Backspace folds, Home returns, + and − zoom."

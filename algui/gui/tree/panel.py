@@ -7,19 +7,19 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy, QStackedLayout
 
 from algui.errors import InputError
-from algui.gui.entries import Action, Host, Panel, Place
-from algui.gui.jobs import Job
-from algui.gui.store import Store
+from algui.gui.core.entries import Action, Host, Panel, Place
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Asking, Value
+from algui.gui.kit.widgets import MARGIN, IconButton, View, button, hbox, label, set_tip, vbox
 from algui.gui.tree.browser import TreeBrowser
-from algui.gui.tree.camera import Camera
-from algui.gui.tree.explored import Explored, Finding, Node, Task, findings, origins, steps_of
-from algui.gui.tree.whole import Drawn, bare, draw_whole, is_quick
-from algui.gui.values import Asking, Value
-from algui.gui.widgets import MARGIN, IconButton, View, button, hbox, label, set_tip, vbox
-from algui.gui.wording import counted
-from algui.gui.workers import Reporter, in_process
 from algui.search.tree import NONE
 from algui.session.state import State
+from algui.views.tree.camera import Camera
+from algui.views.tree.explored import Explored, Finding, Node, Task, findings, origins, steps_of
+from algui.views.tree.whole_tree import Drawn, bare, draw_whole, is_quick
+from algui.views.wording import counted
+from algui.workers import Reporter, in_process
 
 _DRAG_REST_MS = 200
 _BATCH_SECONDS = 0.25

@@ -8,11 +8,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from algui.arrays import Indices
-from algui.gui.theme import Theme
-from algui.gui.tree.camera import Camera
-from algui.gui.tree.diagram import LEAF_SIZE, NODE_HEIGHT, Kind
-from algui.gui.tree.motion import Motion
+from algui.gui.core.theme import Theme
 from algui.search.tree import NONE
+from algui.views.tree.camera import Camera
+from algui.views.tree.diagram import LEAF_SIZE, NODE_HEIGHT, Kind
+from algui.views.tree.motion import Motion
 
 _LEGIBLE_PITCH = 36
 _CURVED_FROM = 9

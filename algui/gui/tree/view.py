@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QApplication, QWidget
 
 from algui.arrays import Indices
-from algui.gui.store import Store
-from algui.gui.tree.camera import Camera
-from algui.gui.tree.diagram import Diagram
-from algui.gui.tree.motion import Motion
+from algui.gui.core.store import Store
 from algui.gui.tree.picture import Marks, Picture
 from algui.search.tree import NONE
+from algui.views.tree.camera import Camera
+from algui.views.tree.diagram import Diagram
+from algui.views.tree.motion import Motion
 
 GLIDE_MS = 260
 

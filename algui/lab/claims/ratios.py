@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from algui.lab.claims.claim import Claim, Finding, Instance, claim, spelled
+from algui.pools.labelings import Table
 from algui.search.bounds import guarantee
 from algui.search.grow import greedy_tree, grow
 from algui.search.tree import QueryTree
 from algui.spaces.base import Facts
-from algui.spaces.labelings import Table
 
 
 def theorem3() -> Claim:

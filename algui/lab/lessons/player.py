@@ -9,16 +9,16 @@ import numpy as np
 
 from algui.errors import InputError, TooLargeError
 from algui.files.messages import blamed
-from algui.files.reading import read_pool
+from algui.files.tables.reading import read_pool
 from algui.lab import targets
 from algui.lab.examples import example_pool, is_example
 from algui.lab.lessons.numbers import Moment, Trees, fill
 from algui.lab.lessons.script import SETTINGS, Lesson
 from algui.lab.targets import Oracle, Target
+from algui.pools.pool import About, Pool
 from algui.progress import Progress, silent
 from algui.session import checks, edits
 from algui.session.state import State
-from algui.spaces.pool import About, Pool
 
 MAX_POOL_ROWS = 10_000
 MAX_ANSWERS = 1_000

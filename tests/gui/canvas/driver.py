@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from algui.gui.canvas.canvas import Canvas
+from algui.pools.pool import Pool
 from algui.session import edits
 from algui.session.state import State
-from algui.spaces.pool import Pool
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 

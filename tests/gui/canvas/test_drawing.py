@@ -14,16 +14,16 @@ from algui import example_pool
 from algui.gui.canvas import frames
 from algui.gui.canvas.figure import paint_state
 from algui.gui.canvas.layers import HeatMap, Layers
-from algui.gui.canvas.layout import lay_out
-from algui.gui.canvas.scene import Mark, marks_of
-from algui.gui.canvas.viewport import Viewport
-from algui.gui.theme import DARK, LIGHT
-from algui.gui.values import Asking
+from algui.gui.core.theme import DARK, LIGHT
+from algui.gui.core.values import Asking
 from algui.lab import targets
+from algui.pools.labelings import Table
+from algui.pools.pool import About, Pool
 from algui.session import edits
 from algui.session.state import State
-from algui.spaces.labelings import Table
-from algui.spaces.pool import About, Pool
+from algui.views.canvas.placement import lay_out
+from algui.views.canvas.scene import Mark, marks_of
+from algui.views.canvas.viewport import Viewport
 from tests import brute
 from tests.gui.canvas.driver import answered, nearest
 
@@ -291,7 +291,7 @@ from PySide6.QtWidgets import QApplication
 app = QApplication([])
 from PySide6.QtCore import QPoint
 from algui.gui.canvas.canvas import Canvas
-from algui.gui.store import Store
+from algui.gui.core.store import Store
 from tests.gui.canvas.driver import Driver, answered
 d = Driver(Canvas(Store(answered([[0, 0], [9, 9], [8, 2], [8.3, 2]], (2, True)), None)))
 d.store.suggesting.set(False)

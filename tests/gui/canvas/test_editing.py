@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QApplication
 from algui.gui.canvas.commands import ENTRIES
 from algui.gui.canvas.coordinates import CoordinatesDialog
 from algui.gui.canvas.layers import Layers
-from algui.gui.canvas.layout import lay_out
-from algui.gui.canvas.lines import carried_target, drawn_target, hidden_line
-from algui.gui.canvas.scene import Mark
-from algui.gui.values import Asking, Tool
+from algui.gui.core.values import Asking, Tool
+from algui.pools.pool import Pool
 from algui.session import pool_edits
 from algui.session.outcome import Status
 from algui.session.state import State
-from algui.spaces.pool import Pool
+from algui.views.canvas.lines import carried_target, drawn_target, hidden_line
+from algui.views.canvas.placement import lay_out
+from algui.views.canvas.scene import Mark
 from tests.gui.canvas.driver import RIGHT, Driver, answered, hover
 
 SQUARE = [[0, 0], [4, 0], [4, 4], [0, 4], [6, 2]]

@@ -5,15 +5,15 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from algui.gui.card.verdict import likelihood
-from algui.gui.values import Asking
+from algui.gui.core.values import Asking
 from algui.lab.examples import example_pool
+from algui.pools.items import Items
+from algui.pools.pool import About, Pool
 from algui.session import checks, edits
 from algui.session.outcome import Status
 from algui.session.settings import Settings
 from algui.session.state import State
-from algui.spaces.items import Items
-from algui.spaces.pool import About, Pool
+from algui.views.verdict import likelihood
 from tests.gui.user import answer_all, click, come_back, press, words
 
 CLOUD = np.random.default_rng(3).integers(0, 1000, (60, 2))

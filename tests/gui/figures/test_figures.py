@@ -14,22 +14,22 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
 from algui.errors import InputError
 from algui.gui.canvas.canvas import Canvas
+from algui.gui.core.theme import DARK, LIGHT
 from algui.gui.figures import actions, movie
 from algui.gui.figures.dialog import FigureDialog
 from algui.gui.figures.subjects import canvas_figure, figures_in, tree_figure, widget_figure
-from algui.gui.figures.trees import TREES, named_tree
+from algui.gui.kit.widgets import hbox
 from algui.gui.panels.analysis import AnalysisPanel
 from algui.gui.panels.progress import ProgressPanel
 from algui.gui.teach.dual import DualPanel
-from algui.gui.theme import DARK, LIGHT
 from algui.gui.tree.panel import TreePanel
-from algui.gui.tree.whole import bare, draw_whole
-from algui.gui.widgets import hbox
 from algui.lab.examples import example_pool
 from algui.lab.targets import finish, line_target
+from algui.pools.pool import About, Pool
 from algui.progress import silent
 from algui.session.state import State
-from algui.spaces.pool import About, Pool
+from algui.views.tree.exportable import TREES, named_tree
+from algui.views.tree.whole_tree import bare, draw_whole
 from tests.gui.conftest import POINTS
 
 

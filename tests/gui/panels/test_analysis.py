@@ -4,7 +4,7 @@ import multiprocessing
 import pytest
 from PySide6.QtCore import Qt
 
-from algui.gui.jobs import stop_jobs
+from algui.gui.core.jobs import stop_jobs
 from algui.gui.panels import analysis_claims
 from algui.gui.panels.analysis import AnalysisPanel, readout
 from algui.lab.claims.claim import Case, Claim

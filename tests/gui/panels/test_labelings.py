@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication
 
 from algui.gui.panels.labelings import LabelingsPanel
 from algui.lab import targets
+from algui.pools.labelings import Table
+from algui.pools.pool import Pool
 from algui.session import pool_edits
-from algui.spaces.labelings import Table
-from algui.spaces.pool import Pool
 from tests import brute
 from tests.gui.canvas.driver import hover
 

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import Qt
 
 from algui.gui.canvas.layers import Layers
+from algui.gui.core.values import Tool, Workspace
 from algui.gui.teach import duel_round
 from algui.gui.teach.duel import DuelPanel
 from algui.gui.teach.duel_round import Opponent, Phase
-from algui.gui.values import Tool, Workspace
 from algui.lab.examples import example_pool
 from algui.lab.targets import adversary, finish, line_target
 from algui.session import edits, pool_edits

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from algui.files.session_file import SessionFile
-from algui.gui.documents.home import Home
+from algui.files.work.session_file import SessionFile
+from algui.gui.core.values import Workspace
+from algui.gui.shell.documents.user_folder import Home
 from algui.gui.teach.lesson_tutor import Tutor
-from algui.gui.values import Workspace
 from algui.lab.examples import example_pool
 from algui.lab.lessons.script import built_in_lessons
 from algui.session import pool_edits

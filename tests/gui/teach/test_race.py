@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
+from algui.gui.core.theme import LIGHT, PRESENTATION_SCALE
 from algui.gui.figures.subjects import figures_in
 from algui.gui.teach import race as race_panel
 from algui.gui.teach.race import RacePanel
-from algui.gui.theme import LIGHT, PRESENTATION_SCALE
 from algui.lab.examples import example_pool
 from algui.lab.race import race
 from algui.session import pool_edits

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algui.gui.tree.camera import Camera
-from algui.gui.tree.diagram import Diagram, Kind, share
 from algui.lab.examples import example_pool
 from algui.search.grow import greedy_tree
 from algui.session.state import State
+from algui.views.tree.camera import Camera
+from algui.views.tree.diagram import Diagram, Kind, share
 
 
 def grown(splits, counts=None):

@@ -5,14 +5,14 @@ import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
-from algui.gui.tree.diagram import Kind
-from algui.gui.tree.explored import steps_of
 from algui.gui.tree.panel import TreePanel
-from algui.gui.tree.telling import tell
 from algui.lab.examples import example_pool
+from algui.pools.pool import Pool
 from algui.session import edits, pool_edits
 from algui.session.state import State
-from algui.spaces.pool import Pool
+from algui.views.tree.diagram import Kind
+from algui.views.tree.explored import steps_of
+from algui.views.tree.tooltips import tell
 from tests import brute
 from tests.gui.conftest import POINTS
 

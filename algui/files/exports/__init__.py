@@ -1,0 +1,1 @@
+"""Writes labels, lines and trees."""

@@ -1,0 +1,1 @@
+"""Reads tables, arrays and folders into pools."""

@@ -1,0 +1,1 @@
+"""Saved work: the database, its schemas and their migrations."""

@@ -1,0 +1,323 @@
+"""The window's one source of truth: the state, and what is selected, previewed or checked."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from algui.arrays import Bools
+from algui.errors import InputError
+from algui.gui.core.jobs import Job
+from algui.gui.core.prefetch import Outlook, warm
+from algui.gui.core.questions import check_is_over, is_blind, question_of, same_row
+from algui.gui.core.theme import LIGHT, Theme
+from algui.gui.core.values import Asking, Question, Tool, Value, Workspace
+from algui.lab.targets import Oracle, Target
+from algui.session import edits
+from algui.session.edits import Edit
+from algui.session.history import History
+from algui.session.state import State
+from algui.workers import Reporter
+
+PATIENCE_SECONDS = 0.04
+Keeper = Callable[[State], None]
+_Work = tuple[History, Keeper | None]
+
+
+class Store(QObject):
+    """Turns edits into states. Every state that it hands to a view is ``warm``.
+
+    A change that is ready within ``patience`` seconds shows before the call returns. A slower one
+    shows later, and the store is ``busy`` meanwhile. With no limit, every call is synchronous.
+    """
+
+    changed = Signal()
+    """``state`` is new. Every other value already agrees with it."""
+    loaded = Signal()
+    """Other work was opened, with a new history. Comes just before its ``changed``."""
+    message = Signal(str, bool)
+    """Words for the person, and whether they tell of a problem."""
+    panel_requested = Signal(str)
+    """Anyone may emit a panel's id, to have the window show that panel."""
+
+    def __init__(self, state: State, patience: float | None = PATIENCE_SECONDS) -> None:
+        super().__init__()
+        self.patience = patience
+        self.keeper: Keeper | None = None
+        """Saves each state, off the GUI thread and before it shows. Loading replaces it."""
+        self.selected = Value[int | None](None, self)
+        self.hovered = Value[int | None](None, self)
+        self.preview = Value[State | None](None, self)
+        """A warm state of the same pool, to draw in place of the current one."""
+        self.highlight = Value[Bools | None](None, self)
+        """A labeling of the pool's points, whose line is to be drawn."""
+        self.check = Value[Asking | None](None, self)
+        """The check that is under way."""
+        self.question = Value[Question | None](None, self)
+        self.outlook = Outlook(self)
+        self.suggesting = Value(True, self)
+        """False while the person is to pick the queries, so that nothing may show greedy's."""
+        self.target = Value[Oracle | None](None, self)
+        """Who answers on Step and Play; None for the person. A ``Target`` fits the pool."""
+        self.playing = Value(False, self)
+        """While True the target answers, one query after another."""
+        self.stepper = Value[Callable[[int], None] | None](None, self)
+        """Takes a clicker's +1 and -1, in place of a step and an undo."""
+        self.borrowed = Value(False, self)
+        """Whether the open work is put aside. See ``borrow``."""
+        self.snap = Value(False, self)
+        self.busy = Value(False, self)
+        self.tool = Value(Tool.ADD, self)
+        self.workspace = Value(Workspace.LABEL, self)
+        self.presenting = Value(False, self)
+        self.plot_hidden = Value(False, self)
+        self.theme = Value[Theme](LIGHT, self)
+
+        self._history = History(warm(state))
+        self._state = state
+        self._pending: list[State] = []
+        self._loading: tuple[_Work, bool] | None = None
+        self._aside: _Work | None = None
+        self._unsaved_steps = 0
+        self._gesture_base: State | None = None
+        self._draft: State | None = None
+        self._drafted: State | None = None
+        self._job = Job(self)
+        self._job.done.connect(self._arrive)
+        self._job.failed.connect(self._refuse)
+        for value in (self.selected, self.check, self.suggesting):
+            value.changed.connect(self._ask)
+        self._ask()
+
+    @property
+    def state(self) -> State:
+        """The current state; during a gesture, its latest draft."""
+        return self._state
+
+    @property
+    def shown(self) -> State:
+        """The state to draw: the preview if there is one."""
+        return self.preview.value or self._state
+
+    @property
+    def blind(self) -> bool:
+        """Whether a check has the card, during which nothing may reveal a label."""
+        return is_blind(self._state, self.check.value)
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture_base is not None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._history.can_undo or self.can_cancel
+
+    @property
+    def can_cancel(self) -> bool:
+        """Whether an undo would drop a change that is still being worked out."""
+        return bool(self._pending or self._loading)
+
+    @property
+    def can_redo(self) -> bool:
+        return self._history.can_redo and not self._pending
+
+    def say(self, text: str) -> None:
+        """Show a passing remark."""
+        self.message.emit(text, False)
+
+    def warn(self, text: str) -> None:
+        """Show a problem, in words that the person can act on."""
+        self.message.emit(text, True)
+
+    def apply(self, edit: Edit) -> bool:
+        """Make an edit as one undo step. If it is refused, say why and change nothing."""
+        self.end_gesture()
+        state = self._edited(self._head, edit)
+        if state is not None:
+            self._commit(state)
+        return state is not None
+
+    def answer(self, positive: bool) -> bool:
+        """Answer the question on the card; False if there is none, or it is about to change."""
+        question = self.question.value
+        if question is None or self._job.running or self.in_gesture:
+            return False
+        record = edits.spot_check if question.why is Asking.SPOT_CHECK else edits.answer
+        return self.apply(lambda state: record(state, question.row, positive))
+
+    def draft(self, edit: Edit) -> None:
+        """Show ``edit`` of the state in which this gesture began, without an undo step."""
+        base = self._gesture_base or self._head
+        state = self._edited(base, edit)
+        if state is None:
+            return
+        self._gesture_base, self._draft = base, state
+        if not self._job.running:
+            self._show(state)
+
+    def end_gesture(self) -> None:
+        """Make the last draft one undo step."""
+        draft, self._gesture_base, self._draft = self._draft, None, None
+        if draft is not None:
+            self._commit(draft)
+
+    def cancel_gesture(self) -> None:
+        """Go back to the state in which the gesture began."""
+        if self.in_gesture:
+            self._gesture_base = self._draft = None
+            self._show(self._head)
+
+    def undo(self) -> None:
+        """Step back. A change that is still being worked out is simply dropped."""
+        if self.in_gesture:
+            self.cancel_gesture()
+            return
+        self.playing.set(False)
+        if self._loading:
+            self._loading = None
+        elif self._pending:
+            self._pending.pop()
+        elif self._history.undo():
+            self._unsaved_steps -= 1
+        else:
+            return
+        self._show(self._head)
+
+    def redo(self) -> None:
+        if self.can_redo and not (self.in_gesture or self._loading) and self._history.redo():
+            self._unsaved_steps += 1
+            self._show(self._head)
+
+    def load(self, state: State, keeper: Keeper | None = None) -> None:
+        """Open other work, with a new history. If it is refused, the open work stays."""
+        self._switch((History(state), keeper), borrowing=False)
+
+    def borrow(self, state: State) -> None:
+        """Show a state that is never saved. The open work waits, with its history and keeper."""
+        self._switch((History(state), None), borrowing=True)
+
+    def give_back(self) -> None:
+        """Return to the work that was put aside, if there is any."""
+        if self._aside:
+            self._switch(self._aside, borrowing=False)
+        elif self._loading and self._loading[1]:
+            self.undo()
+
+    def settle(self, seconds: float | None = None) -> None:
+        """Block until the latest change has arrived and, with no limit, its outlook too."""
+        self._job.wait(seconds)
+        if seconds is None:
+            self.outlook.wait()
+
+    def _switch(self, work: _Work, *, borrowing: bool) -> None:
+        self._gesture_base = self._draft = None
+        self._loading = work, borrowing
+        self._show(work[0].state)
+
+    @property
+    def _head(self) -> State:
+        return self._pending[-1] if self._pending else self._history.state
+
+    def _edited(self, state: State, edit: Edit) -> State | None:
+        # An edit names rows as they are on screen, which must still be the same rows.
+        if self._loading or (len(state.pool) < len(self._state.pool) and not self.in_gesture):
+            self.say("One moment: the last change is still being worked out.")
+            return None
+        try:
+            return edit(state)
+        except InputError as error:
+            self.warn(str(error))
+            return None
+
+    def _commit(self, state: State) -> None:
+        self.outlook.lend_to(state)
+        if state != self._head:
+            self._pending.append(state)
+        self._show(self._head)
+
+    def _show(self, state: State) -> None:
+        keeper = None if self.in_gesture or self._loading else self.keeper
+        self.outlook.cancel()
+        self._drafted = self._draft
+        self._job.start(partial(_prepare, state, keeper))
+        if not self._job.wait(self.patience):
+            self.busy.set(True)
+
+    def _arrive(self, state: State) -> None:
+        loading, self._loading, self._unsaved_steps = self._loading, None, 0
+        if loading:
+            work, borrowing = loading
+            self._aside = (self._aside or (self._history, self.keeper)) if borrowing else None
+            (self._history, self.keeper), self._pending = work, []
+        elif not self.in_gesture:
+            for step in self._pending:
+                self._history.push(step)
+            self._pending = []
+        self._publish(state, loaded=bool(loading))
+        if self._draft is not self._drafted and self._draft is not None:
+            self._show(self._draft)
+
+    def _refuse(self, problem: str) -> None:
+        steps, self._unsaved_steps = self._unsaved_steps, 0
+        retreat = self._pending or self._loading or self.in_gesture or steps
+        for _ in range(abs(steps)):
+            (self._history.undo if steps > 0 else self._history.redo)()
+        self._pending, self._loading, self._gesture_base, self._draft = [], None, None, None
+        self.busy.set(False)
+        self.playing.set(False)
+        if retreat:
+            self._show(self._head)
+        self.warn(problem)
+
+    def _publish(self, state: State, *, loaded: bool) -> None:
+        old, self._state = self._state, state
+        resets: list[tuple[Value[Any], object]] = [(self.preview, None), (self.outlook, None)]
+        if loaded or state.pool is not old.pool:
+            resets += [(self.highlight, None), (self.playing, False)]
+            if loaded or isinstance(self.target.value, Target):
+                resets.append((self.target, None))
+        for value in (self.selected, self.hovered):
+            if loaded or not same_row(old, state, value.value):
+                resets.append((value, None))
+        if (state.answers, state.skips) != (old.answers, old.skips) or self.blind:
+            resets.append((self.selected, None))
+        if loaded or check_is_over(self.check.value, old, state):
+            resets.append((self.check, None))
+        if loaded:
+            resets += [(self.suggesting, True), (self.borrowed, self._aside is not None)]
+        moved = [value for value, new in [*resets, (self.busy, False)] if value.put(new)]
+        if self.question.put(self._question()):
+            moved.append(self.question)
+        if loaded:
+            self.loaded.emit()
+        self.changed.emit()
+        for value in moved:
+            value.changed.emit()
+        self._look_ahead()
+
+    def _ask(self) -> None:
+        if self.question.put(self._question()):
+            self.outlook.set(None)
+            self.question.changed.emit()
+            self._look_ahead()
+
+    def _question(self) -> Question | None:
+        check, selected = self.check.value, self.selected.value
+        return question_of(self._state, check, selected, suggesting=self.suggesting.value)
+
+    def _look_ahead(self) -> None:
+        self.outlook.cancel()
+        question, changing = self.question.value, self.in_gesture or self._job.running
+        if question and question.why is not Asking.SPOT_CHECK and not changing:
+            self.outlook.plan(self._state, question.row)
+            if self.patience is None:
+                self.outlook.wait()
+
+
+def _prepare(state: State, keeper: Keeper | None, report: Reporter) -> State:
+    warm(state)
+    report.check()
+    if keeper:
+        keeper(state)
+    return state

@@ -1,1 +1,0 @@
-"""Where work comes from and goes to: files, autosaves and exports."""

@@ -1,1 +1,0 @@
-"""The parts of the window around the panels: menus, toolbar, docks and status line."""

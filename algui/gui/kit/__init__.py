@@ -1,0 +1,1 @@
+"""Widgets, fields, plots and icons that every workspace shares."""

@@ -1,1 +1,0 @@
-"""Labeling real items: importing them, seeing them, and going over the result."""

@@ -1,0 +1,1 @@
+"""The application and its window: menus, toolbar, docks, help and documents."""

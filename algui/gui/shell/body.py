@@ -1,0 +1,145 @@
+"""Lays out the canvas, the card and the two docks, and builds panels when they are wanted."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
+
+from algui.gui.card.card import Card
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.core.values import Workspace
+from algui.gui.kit.widgets import GAP, View, frame, label, vbox
+from algui.gui.shell.banner import Banner
+from algui.gui.shell.dock import Dock
+
+_SIDE_SHARE, _BELOW_SHARE = 0.37, 0.36
+_LEAST_SIDE, _LEAST_BELOW, _LEAST_UNDER_CARD = 392, 246, 190
+
+
+class Body(QSplitter):
+    """Two columns. While the plot is hidden, the card takes its place."""
+
+    def __init__(self, store: Store, panels: Iterable[Panel], card: Card) -> None:
+        super().__init__()
+        self._store, self._card = store, card
+        self.panels = {panel.id: panel for panel in panels}
+        self._built: dict[str, QWidget] = {}
+        self._below_share = _BELOW_SHARE
+        self._reopen = False
+        self._shelf = QWidget(card)
+        self._shelf.hide()
+        self.problem, self.offer = Banner(store, "problem"), Banner(store, "banner")
+        (canvas,) = (self.panel(panel.id) for panel in self.at(Place.CANVAS))
+        plot = vbox(_Heading(store), canvas, margin=4, gap=0)
+        plot.setStretch(1, 1)
+        self.plot = frame("card", plot)
+        self.plot.setMinimumSize(320, 200)
+        self.side = Dock(store, "Side panels", self.at(Place.SIDE), self.panel)
+        below = self.at(Place.BELOW)
+        self.below = Dock(store, "Lower panels", below, self.panel, [Workspace.LABEL])
+        self._left, self._right = _column(self.plot, self.below), _column(card, self.side)
+        left, column = QWidget(), vbox(self.problem, self.offer, self._left)
+        column.setStretch(2, 1)
+        left.setLayout(column)
+        _fill(self, left, self._right)
+        self.setSizes([round(10_000 * share) for share in (1 - _SIDE_SHARE, _SIDE_SHARE)])
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._left.splitterMoved.connect(self._note_below)
+        self.splitterMoved.connect(self._share_out)
+        for signal in (card.reshaped, self.side.folded_changed, self.below.folded_changed):
+            signal.connect(self._share_out)
+        store.plot_hidden.changed.connect(self._place_card)
+        store.presenting.changed.connect(self._clear_the_stage)
+        store.panel_requested.connect(self.open)
+        self._place_card()
+
+    def panel(self, name: str) -> QWidget:
+        """The widget of a panel, built if need be."""
+        if name not in self._built:
+            widget = self._built[name] = self.panels[name].build(self._store)
+            widget.setAccessibleName(widget.accessibleName() or self.panels[name].title)
+            # With a parent, its jobs are found and stopped when the window closes.
+            widget.setParent(self._shelf)
+        return self._built[name]
+
+    def open(self, name: str) -> None:
+        """Show a panel, in another workspace if need be. The canvas gets its whole column."""
+        panel = self.panels[name]
+        if panel.place is Place.CANVAS:
+            self._store.plot_hidden.set(False)
+            if not self.below.folded:
+                self.below.toggle()
+        if panel.place not in (Place.SIDE, Place.BELOW):
+            return
+        dock = self.side if panel.place is Place.SIDE else self.below
+        if self._store.workspace.value not in panel.workspaces:
+            self._store.workspace.set(panel.workspaces[0])
+        dock.open(name)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_out()
+
+    def at(self, place: Place) -> list[Panel]:
+        return [panel for panel in self.panels.values() if panel.place is place]
+
+    def _place_card(self) -> None:
+        hidden = self._store.plot_hidden.value
+        self.plot.setHidden(hidden)
+        (self._left if hidden else self._right).insertWidget(0, self._card)
+        self._card.show()
+        self._share_out()
+
+    def _clear_the_stage(self) -> None:
+        """A presentation starts with all the room for the canvas, and gives it back at its end."""
+        if self._store.presenting.value:
+            self._reopen = not self.below.folded
+        if self._reopen and self.below.folded != self._store.presenting.value:
+            self.below.toggle()
+
+    def _note_below(self) -> None:
+        if not self.below.folded:
+            self._below_share = self.below.height() / self._left.height()
+
+    def _share_out(self) -> None:
+        self._right.setMinimumWidth((_LEAST_SIDE + self._store.theme.value.px(_LEAST_SIDE)) // 2)
+        height = self.height() - GAP
+        below = max(_LEAST_BELOW, round(height * self._below_share))
+        below = min(below, self.below.maximumHeight())
+        self._left.setSizes([*[height - below] * (self._left.count() - 1), below])
+        if self._right.count() == 2:
+            least = min(_LEAST_UNDER_CARD, self.side.maximumHeight())
+            card = min(self._card.wanted_height(self._right.width(), height), height - least)
+            self._right.setSizes([card, height - card])
+
+
+class _Heading(View):
+    """The pool's name, and what it says of itself."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._note = label(role="muted", wrap=True)
+        self._note.setMinimumWidth(1)
+        self._note.setContentsMargins(10, 6, 10, 2)
+        self.setLayout(vbox(self._note))
+        self.watch(store.presenting.changed)
+
+    def refresh(self) -> None:
+        note = self.store.state.pool.about.note
+        self._note.setText(note[:400])
+        self._note.setVisible(bool(note) and not self.store.presenting.value)
+
+
+def _column(top: QWidget, bottom: QWidget) -> QSplitter:
+    column = QSplitter(Qt.Orientation.Vertical)
+    _fill(column, top, bottom)
+    return column
+
+
+def _fill(splitter: QSplitter, *widgets: QWidget) -> None:
+    splitter.setChildrenCollapsible(False)
+    splitter.setHandleWidth(GAP)
+    for widget in widgets:
+        splitter.addWidget(widget)

@@ -1,0 +1,289 @@
+"""The window's own actions for the Edit, Run and View menus."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QKeySequence
+
+from algui.gui.canvas.layers import Layers
+from algui.gui.card.asking import AskingPage, can_answer, can_skip
+from algui.gui.card.result import can_spot_check
+from algui.gui.core.entries import Action, Host
+from algui.gui.core.store import Store
+from algui.gui.core.values import Asking, Tool, Value, Workspace
+from algui.gui.shell.appearance import Appearance, Shade
+from algui.gui.shell.body import Body
+from algui.gui.shell.player import Answerer, Player
+from algui.gui.shell.settings_dialog import SettingsDialog
+from algui.session import checks, edits
+
+_Key = QKeySequence.StandardKey
+_TOOLS = {
+    Tool.SELECT: ("V", "Click a point to answer it, and drag to pan"),
+    Tool.ADD: ("A", "Click to add a point, drag one to move it, right-click to erase"),
+    Tool.MOVE: ("M", "Drag a point to move it"),
+    Tool.ERASE: ("E", "Click or sweep over points to erase them"),
+    Tool.BRUSH: ("B", "Drag to spray points"),
+}
+_WORKSPACES = {
+    Workspace.LABEL: "Label items, check the result and export it",
+    Workspace.TEACH: "Lessons, the dual view, and games against greedy",
+    Workspace.EXPLORE: "Measure pools, and hunt for hard ones",
+}
+
+
+def edit_actions() -> tuple[Action, ...]:
+    undo = Action(
+        "edit.undo",
+        "Undo",
+        lambda host: host.store.undo(),
+        "Edit",
+        10,
+        (_Key.Undo,),
+        "undo",
+        enabled=lambda store: store.can_undo or store.in_gesture,
+    )
+    redo = Action(
+        "edit.redo",
+        "Redo",
+        lambda host: host.store.redo(),
+        "Edit",
+        10,
+        ("Ctrl+Shift+Z", "Ctrl+Y"),
+        "redo",
+        enabled=lambda store: store.can_redo,
+    )
+    tools = (
+        _choice(
+            "tool",
+            tool,
+            lambda store: store.tool,
+            menu="Edit",
+            group=20,
+            keys=(key,),
+            icon=tool,
+            tip=tip,
+            enabled=_editable,
+        )
+        for tool, (key, tip) in _TOOLS.items()
+    )
+    return undo, redo, *tools
+
+
+def answer_actions(page: AskingPage, player: Player) -> tuple[Action, ...]:
+    def arrow(positive: bool, host: Host) -> None:
+        if host.store.presenting.value:
+            player.click(1 if positive else -1)
+        else:
+            page.answer(positive)
+
+    run = partial(Action, menu="Run", group=10, enabled=can_answer)
+    return (
+        run("run.positive", "Answer positive", lambda _: page.answer(True), keys=("P",)),
+        run("run.negative", "Answer negative", lambda _: page.answer(False), keys=("N",)),
+        run("run.skip", "Skip", lambda _: page.skip(), keys=("S",), enabled=can_skip),
+        run(
+            "run.revisit",
+            "Revisit what was skipped",
+            lambda host: host.store.apply(edits.revisit),
+            enabled=lambda store: bool(store.state.skips),
+        ),
+        *(
+            Action(f"run.{key.lower()}", text, partial(arrow, key == "Right"), keys=(key,))
+            for key, text in (
+                ("Right", "Answer positive; in a presentation, go forward"),
+                ("Left", "Answer negative; in a presentation, go back"),
+            )
+        ),
+        Action("run.back", "Cancel, deselect, stop, or leave a presentation", _back, keys=("Esc",)),
+    )
+
+
+def play_actions(player: Player) -> tuple[Action, ...]:
+    def answerer(who: Answerer) -> Action:
+        return Action(
+            f"answerer.{who.name.lower()}",
+            who,
+            lambda _: player.choose(who),
+            "Run/Answers from",
+            20,
+            checked=lambda _: player.answerer.value is who,
+        )
+
+    run = partial(Action, menu="Run", group=20, enabled=lambda _: player.can_step)
+    return (
+        *map(answerer, Answerer),
+        run(
+            "answerer.draw",
+            "A line that I draw",
+            _draw_line,
+            menu="Run/Answers from",
+            enabled=_editable,
+        ),
+        run(
+            "run.step",
+            "Step",
+            lambda _: player.step(),
+            keys=("Space",),
+            icon="step",
+            tip="Let the hidden line or the adversary answer once",
+        ),
+        run(
+            "run.play",
+            "Play",
+            lambda host: _flip(host.store.playing),
+            keys=("Shift+Space",),
+            icon="play",
+            tip="Let the hidden line or the adversary answer to the end, or pause",
+            enabled=lambda store: player.can_step and store.suggesting.value,
+            checked=lambda store: store.playing.value,
+        ),
+        Action("run.forward", "Go forward", lambda _: player.click(1), keys=("PgDown",)),
+        Action("run.backward", "Go back", lambda _: player.click(-1), keys=("PgUp",)),
+    )
+
+
+def check_actions() -> tuple[Action, ...]:
+    run = partial(Action, menu="Run", group=30)
+    return (
+        run(
+            "run.double-check",
+            "Double-check",
+            partial(_check, Asking.DOUBLE_CHECK),
+            keys=("D",),
+            enabled=lambda store: bool(checks.unconfirmed_rows(store.state)),
+        ),
+        run(
+            "run.spot-check",
+            "Spot-check",
+            partial(_check, Asking.SPOT_CHECK),
+            keys=("Shift+D",),
+            enabled=lambda store: can_spot_check(store.state),
+        ),
+        run(
+            "run.learn",
+            "Learn from the spot checks",
+            lambda host: host.store.apply(edits.learn_from_spot_checks),
+            enabled=lambda store: bool(store.state.spot_checks) and not store.blind,
+        ),
+        run(
+            "run.restart",
+            "Start over",
+            lambda host: host.store.apply(edits.restart),
+            group=40,
+            keys=("Ctrl+R",),
+            enabled=lambda store: store.state != edits.restart(store.state),
+        ),
+        run("run.settings", "Settings…", _settings, group=40, keys=("Ctrl+,",), icon="settings"),
+    )
+
+
+def view_actions(appearance: Appearance, body: Body) -> tuple[Action, ...]:
+    def shade(which: Shade) -> Action:
+        return Action(
+            f"theme.{which}",
+            "As the system" if which is Shade.SYSTEM else which.title(),
+            lambda _: appearance.choose(which),
+            "View/Theme",
+            80,
+            checked=lambda _: appearance.shade is which,
+        )
+
+    view = partial(Action, menu="View", group=20)
+    return (
+        *(
+            _choice(
+                "workspace",
+                workspace,
+                lambda store: store.workspace,
+                menu="View",
+                group=10,
+                keys=(f"Ctrl+{number}",),
+                tip=tip,
+            )
+            for number, (workspace, tip) in enumerate(_WORKSPACES.items(), 1)
+        ),
+        view(
+            "view.below",
+            "Show the lower panels",
+            lambda _: body.below.toggle(),
+            keys=("Ctrl+J",),
+            checked=lambda _: not body.below.folded,
+        ),
+        view(
+            "view.hide-plot",
+            "Hide the plot",
+            lambda host: _flip(host.store.plot_hidden),
+            keys=("H",),
+            tip="So that a point's position cannot sway the answer",
+            checked=lambda store: store.plot_hidden.value,
+        ),
+        *map(shade, Shade),
+        view(
+            "view.present",
+            "Presentation mode",
+            lambda host: _flip(host.store.presenting),
+            group=80,
+            keys=("F5", "Shift+F5", "F11"),
+            checked=lambda store: store.presenting.value,
+        ),
+    )
+
+
+def _choice(
+    kind: str, option: Tool | Workspace, value_of: Callable[[Store], Value[Any]], **rest: Any
+) -> Action:
+    return Action(
+        f"{kind}.{option}",
+        option.title(),
+        lambda host: value_of(host.store).set(option),
+        checked=lambda store: value_of(store).value is option,
+        **rest,
+    )
+
+
+def _editable(store: Store) -> bool:
+    hidden = store.blind or store.plot_hidden.value
+    return 0 < len(store.state.pool.columns) <= 2 and not hidden
+
+
+def _flip(value: Value[bool]) -> None:
+    value.set(not value.value)
+
+
+def _draw_line(host: Host) -> None:
+    Layers.of(host.store).drawing.set(True)
+
+
+def _check(kind: Asking, host: Host) -> None:
+    host.store.playing.set(False)
+    host.store.preview.set(None)
+    host.store.selected.set(None)
+    host.store.check.set(kind)
+
+
+def _settings(host: Host) -> None:
+    host.store.playing.set(False)
+    dialog = SettingsDialog(host.store, host.window())
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _back(host: Host) -> None:
+    """End the most fleeting thing that is under way."""
+    store = host.store
+    if store.in_gesture or (store.busy.value and store.can_cancel):
+        store.undo()
+        return
+    at_rest: tuple[tuple[Value[Any], object], ...] = (
+        (store.playing, False),
+        (store.selected, None),
+        (store.check, None),
+        (store.preview, None),
+        (store.presenting, False),
+    )
+    for value, rest in at_rest:
+        if value.value is not rest:
+            value.set(rest)
+            return

@@ -1,0 +1,83 @@
+"""The file behind the open work."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from algui.errors import InputError
+from algui.files.work.session_file import SessionFile
+from algui.gui.shell.documents.user_folder import Home
+from algui.session.state import State
+
+
+class Document:
+    """A store's keeper. Any thread may use it.
+
+    Unnamed work goes to an autosave from its first change on; with no ``home`` it goes nowhere.
+    If it ends as it began, the autosave is deleted again.
+    """
+
+    def __init__(self, state: State, home: Home | None, file: SessionFile | None = None) -> None:
+        self._state, self._home, self._file = state, home, file
+        self._turn = threading.Lock()
+        self._closed = False
+        self._untouched = None if file else state
+        self.worth_keeping = file is not None
+        self.failing = False
+        """Whether the last attempt to save a change failed."""
+        self.path = None if file is None or (home and home.holds(file.path)) else file.path
+        """The name that the person gave it, if any."""
+
+    def __call__(self, state: State) -> None:
+        """Write a state durably, or raise."""
+        with self._turn:
+            if self._closed or state is self._state or state == self._state:
+                return
+            try:
+                self._write(state)
+            except InputError as error:
+                self.failing = True
+                raise InputError(f"{error} The last change was not made.") from error
+            self._state, self.failing = state, False
+            self.worth_keeping = self.path is not None or state != self._untouched
+
+    def is_at(self, path: Path) -> bool:
+        return self._file is not None and self._file.path == path.resolve()
+
+    def prepare(self) -> None:
+        """Write the autosave ahead of the first change, which would otherwise wait for it."""
+        with self._turn, suppress(InputError):  # The first change will tell of it.
+            if not self._closed:
+                self._write(self._state)
+
+    def save_as(self, path: Path) -> None:
+        """Go on in another file. If that fails, the present one stays in use."""
+        with self._turn:
+            if self._closed:
+                raise InputError(f"{path} was not saved, because other work has been opened.")
+            old = self._file
+            if old and self.is_at(path):
+                old.close()  # It may have been deleted or replaced, so it is written afresh.
+            self._file = SessionFile.create(path, self._state, overwrite=True)
+            if old and old.path != self._file.path:
+                _close(old, delete=self.path is None)
+            self.path, self.worth_keeping, self.failing = self._file.path, True, False
+
+    def close(self) -> None:
+        with self._turn:
+            if self._file and not self._closed:
+                _close(self._file, delete=not self.worth_keeping)
+            self._closed = True
+
+    def _write(self, state: State) -> None:
+        if self._file:
+            self._file.save(state)
+        elif self._home:
+            self._file = SessionFile.create(self._home.new_autosave(state.pool.about.name), state)
+
+
+def _close(file: SessionFile, *, delete: bool) -> None:
+    file.close()
+    if delete:
+        with suppress(OSError):
+            file.path.unlink()

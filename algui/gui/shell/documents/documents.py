@@ -1,0 +1,159 @@
+"""Opens work and keeps it saved. Nothing here asks "save changes?", because nothing is unsaved."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from algui.files.work.session_file import SessionFile, is_session_file
+from algui.gui.core.jobs import Job
+from algui.gui.core.prefetch import warm
+from algui.gui.core.store import Store
+from algui.gui.kit.progress_dialog import run_with_progress
+from algui.gui.label.import_dialog import ImportDialog
+from algui.gui.shell.documents.document import Document
+from algui.gui.shell.documents.user_folder import Home
+from algui.pools.pool import Pool
+from algui.session.state import State
+from algui.workers import Reporter
+
+_PREPARE_FROM_VALUES = 20_000
+
+
+class Documents(QObject):
+    """Gives every work that the store loads a ``Document``, and closes the one before."""
+
+    changed = Signal()
+    """The document, or its name, is another."""
+
+    def __init__(self, store: Store, window: QWidget, home: Home | None) -> None:
+        super().__init__(window)
+        self._store, self.window, self.home = store, window, home
+        self._preparing = Job(self)
+        self._incoming: Document | None = None
+        self.current = self._adopt()
+        store.loaded.connect(self._follow)
+        store.changed.connect(self._drop_incoming)
+
+    @property
+    def title(self) -> str:
+        path = None if self._store.borrowed.value else self.current.path
+        return path.name if path else self._store.state.pool.about.name or "Untitled"
+
+    @property
+    def whereabouts(self) -> str:
+        """Where the work on screen is saved, in a few words."""
+        if self._store.borrowed.value:
+            return "Your own work is put aside"
+        if self.current.failing:
+            return "Cannot save"
+        if self.current.path:
+            return "Saved"
+        return "Autosaved" if self.home and self.current.worth_keeping else ""
+
+    def start(self, make: Callable[[], Pool]) -> None:
+        """Begin new work on a pool, which is made off the GUI thread."""
+        self._run("Making the pool…", lambda report: warm(State(make())), self._store.load)
+
+    def open(self, path: Path) -> None:
+        """Resume saved work, or import any other file."""
+        if self.current.is_at(path):
+            self._store.give_back()
+            self._store.say("That work is open already.")
+        elif is_session_file(path):
+            self._run("Opening…", partial(_resume, path, self.home), self._load)
+        else:
+            self._import(path)
+
+    def take(self, data: QMimeData) -> None:
+        """Open what was dropped or pasted: a file, or the text of a table."""
+        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+        if len(files) > 1:
+            self._store.warn(f"These are {len(files)} files. Open one table at a time.")
+        elif files:
+            self.open(Path(files[0]))
+        elif data.text().strip() and not data.hasUrls():
+            self._import(data.text())
+        else:
+            self._store.say("There is no table to paste. Copy some rows or a file first.")
+
+    def save_as(self, path: Path) -> None:
+        document = self.current
+        self._run("Saving…", lambda report: document.save_as(path), self._saved)
+
+    def close(self) -> None:
+        self._drop_incoming()
+        self.current.close()
+
+    def _run(
+        self, title: str, work: Callable[[Reporter], object], then: Callable[..., object]
+    ) -> None:
+        run_with_progress(self._store, self.window, title, work, then)
+
+    def _saved(self, _: object) -> None:
+        self._note_path()
+        self.changed.emit()
+        self._store.say(f"Saved as {self.current.path}. Every change now goes there.")
+
+    def _import(self, source: Path | str) -> None:
+        dialog = ImportDialog(source, self.window)
+
+        def load() -> None:
+            assert dialog.imported is not None
+            if self.home and isinstance(source, Path):
+                self.home.note_recent(source)
+            self._store.load(dialog.imported.state())
+
+        dialog.accepted.connect(load)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _load(self, opened: tuple[State, Document]) -> None:
+        self._drop_incoming()
+        self._incoming = opened[1]
+        self._store.load(*opened)
+
+    def _drop_incoming(self) -> None:
+        """Free a file whose opening was undone."""
+        if self._incoming not in (None, self.current):
+            assert self._incoming is not None
+            self._incoming.close()
+        self._incoming = None
+
+    def _adopt(self) -> Document:
+        store = self._store
+        if not isinstance(store.keeper, Document):
+            store.keeper = Document(store.state, self.home)
+        self.current = document = store.keeper
+        self._note_path()
+        if store.state.pool.coordinates.size >= _PREPARE_FROM_VALUES:
+            self._preparing.start(lambda report: document.prepare())
+        return document
+
+    def _note_path(self) -> None:
+        if self.home and self.current.path:
+            self.home.note_recent(self.current.path)
+
+    def _follow(self) -> None:
+        old = self.current
+        if not self._store.borrowed.value and self._store.keeper is not old:
+            self._adopt()
+            # It may be in the middle of a long write, which must not hold up the window.
+            closing = threading.Thread(target=old.close)
+            closing.start()
+            closing.join(self._store.patience)
+        self.changed.emit()
+
+
+def _resume(path: Path, home: Home | None, report: Reporter) -> tuple[State, Document]:
+    file = SessionFile.open(path)
+    try:
+        warm(file.state)
+        report.check()
+    except BaseException:
+        file.close()
+        raise
+    return file.state, Document(file.state, home, file)

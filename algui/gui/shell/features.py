@@ -1,0 +1,27 @@
+"""The table of every action and panel beyond the window's own."""
+
+from algui.gui.canvas import commands
+from algui.gui.core.entries import Action, Panel
+from algui.gui.explore import panels as explore
+from algui.gui.figures import actions as figures
+from algui.gui.label import entries as labeling
+from algui.gui.panels import analysis, labelings, progress, scores
+from algui.gui.teach import dual, duel, lesson, race
+from algui.gui.tree import panel as tree
+
+FEATURES: tuple[tuple[Action | Panel, ...], ...] = (
+    # One line for each feature.
+    commands.ENTRIES,
+    labelings.ENTRIES,
+    scores.ENTRIES,
+    labeling.ENTRIES,
+    progress.ENTRIES,
+    dual.ENTRIES,
+    duel.ENTRIES,
+    race.ENTRIES,
+    explore.ENTRIES,
+    tree.ENTRIES,
+    analysis.ENTRIES,
+    figures.ENTRIES,
+    lesson.ENTRIES,
+)

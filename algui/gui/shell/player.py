@@ -1,0 +1,167 @@
+"""Answers that come from a hidden line or an adversary, a step at a time or by the clock."""
+
+from enum import StrEnum
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+
+from algui.gui.core.jobs import Job
+from algui.gui.core.store import Store
+from algui.gui.core.values import Asking, Question, Value
+from algui.lab.targets import Oracle, Target, adversary, random_target
+from algui.pools.pool import Pool
+from algui.session import edits
+from algui.session.state import State
+from algui.views.canvas.lines import carried_target
+from algui.workers import Reporter
+
+BEAT_MS = 700
+
+
+class Answerer(StrEnum):
+    """Who answers."""
+
+    ME = "Me"
+    HIDDEN = "Hidden line"
+    ADVERSARY = "Adversary"
+
+
+class Player(QObject):
+    """Follows ``Store.target``, whoever sets it. A hidden line outlives edits to the pool."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store = store
+        self.answerer = Value(Answerer.ME, self)
+        self._pool = store.state.pool
+        self._hidden: tuple[Pool, Target] | None = None
+        self._draws = 0
+        self._hiding, self._asking = Job(self), Job(self)
+        self._clock = QTimer(self)
+        self._clock.setInterval(BEAT_MS)
+        self._clock.timeout.connect(self.step)
+        self._hiding.done.connect(store.target.set)
+        self._hiding.failed.connect(self._give_up)
+        self._asking.done.connect(self._record)
+        self._asking.failed.connect(self._give_up)
+        store.loaded.connect(self._forget)
+        store.changed.connect(self._follow_pool)
+        store.target.changed.connect(self._follow_target)
+        store.playing.changed.connect(self._wind)
+        store.question.changed.connect(self._stop_at_the_end)
+        self._follow_target()
+
+    @property
+    def can_step(self) -> bool:
+        return self._store.target.value is not None and self._store.question.value is not None
+
+    def choose(self, answerer: Answerer) -> None:
+        """Let someone else answer. Each choice of the hidden line draws a new one."""
+        self._hiding.cancel()
+        self._hidden = None
+        self._store.playing.set(False)
+        if answerer is Answerer.HIDDEN:
+            self._hide()
+        else:
+            self._store.target.set(adversary if answerer is Answerer.ADVERSARY else None)
+            self.answerer.set(answerer)
+
+    def step(self) -> None:
+        """Have the target answer the question on the card."""
+        store = self._store
+        oracle, question = store.target.value, store.question.value
+        if oracle is None or question is None:
+            store.playing.set(False)
+        elif not (store.busy.value or store.in_gesture or self._asking.running):
+            self._asking.start(partial(_ask, oracle, store.state, question))
+            self._asking.wait(store.patience)
+
+    def click(self, direction: int) -> None:
+        """A clicker's forward (+1) or back (-1)."""
+        store = self._store
+        store.playing.set(False)
+        if store.stepper.value is not None:
+            store.stepper.value(direction)
+        elif direction < 0:
+            store.undo()
+        elif self.can_step:
+            self.step()
+        elif store.can_redo:
+            store.redo()
+        elif store.question.value is not None:
+            store.say("Answer with P or N, or take the answers from a hidden line.")
+
+    def _hide(self) -> None:
+        state = self._store.state
+        seed, self._draws = state.settings.seed + self._draws, self._draws + 1
+        self._hiding.start(partial(_hidden_target, state, self._hidden, seed))
+        self._hiding.wait(self._store.patience)
+
+    def _record(self, reply: tuple[State, Question, bool | None]) -> None:
+        (state, question, positive), store = reply, self._store
+        if state is not store.state or question != store.question.value:
+            return
+        if positive is not None:
+            store.answer(positive)
+        elif question.why is Asking.QUERY:
+            store.apply(partial(edits.skip, row=question.row))
+        else:
+            store.playing.set(False)
+            store.say(f"No answer is known for row {question.row}.")
+
+    def _give_up(self, problem: str) -> None:
+        self.choose(Answerer.ME)
+        self._store.warn(problem)
+
+    def _forget(self) -> None:
+        self._hiding.cancel()
+        self._hidden, self._draws = None, 0
+        self.answerer.set(Answerer.ME)
+
+    def _follow_pool(self) -> None:
+        store = self._store
+        if store.state.pool is not self._pool:
+            self._hiding.cancel()
+        self._pool = store.state.pool
+        lost = self._hidden is not None and store.target.value is None
+        if lost and not (store.in_gesture or self._hiding.running):
+            self._hide()
+
+    def _follow_target(self) -> None:
+        target, pool = self._store.target.value, self._store.state.pool
+        if target is None and self._hidden and (self._hiding.running or self._store.in_gesture):
+            return  # The pool has changed, and the line is still to be carried over.
+        self._hidden = (pool, target) if isinstance(target, Target) else None
+        other = Answerer.ADVERSARY if target is adversary else Answerer.HIDDEN
+        self.answerer.set(Answerer.ME if target is None else other)
+
+    def _wind(self) -> None:
+        if self._store.playing.value:
+            self._clock.start()
+        else:
+            self._clock.stop()
+
+    def _stop_at_the_end(self) -> None:
+        if self._store.question.value is None:
+            self._store.playing.set(False)
+
+
+def _ask(
+    oracle: Oracle, state: State, question: Question, report: Reporter
+) -> tuple[State, Question, bool | None]:
+    return state, question, oracle(state, question.row)
+
+
+def _hidden_target(
+    state: State, before: tuple[Pool, Target] | None, seed: int, report: Reporter
+) -> Target:
+    """The earlier target's line laid over this pool, if it had one; otherwise a random target."""
+    pool = state.pool
+    if before is not None and before[0].columns == pool.columns:
+        old, target = before
+        if np.array_equal(old.coordinates, pool.coordinates, equal_nan=True):
+            return target
+        if carried := carried_target(target, old, pool):
+            return carried
+    return random_target(state, seed)

@@ -1,0 +1,123 @@
+"""The status line: the run in figures, passing remarks, and where the work is saved."""
+
+import math
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar
+
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import ElidedLabel, View, button, hbox, label, set_role
+from algui.session.outcome import Source, Status
+from algui.session.state import State
+from algui.spaces.build import prior_of
+from algui.views.wording import amount, counted, percent
+
+_REMARK_MS = 6000
+_BUSY_AFTER_MS = 300
+
+
+class StatusLine(View):
+    """A remark stands in for the figures for a few seconds, or until the state changes."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.figures, self.saved = ElidedLabel("muted"), label(role="caption")
+        self.figures.setAccessibleName("Status")
+        self._remark = ""
+        self._bar = QProgressBar()
+        self._bar.setRange(0, 0)
+        self._bar.setFixedWidth(90)
+        self._bar.setAccessibleName("Working")
+        self._cancel = button("Cancel", store.undo, "quiet")
+        row = hbox(self.figures, self._bar, self._cancel, self.saved)
+        row.setContentsMargins(6, 0, 6, 0)
+        row.setStretch(0, 1)
+        self.setLayout(row)
+        self._fade, self._wait = QTimer(self), QTimer(self)
+        for timer, delay in ((self._fade, _REMARK_MS), (self._wait, _BUSY_AFTER_MS)):
+            timer.setSingleShot(True)
+            timer.setInterval(delay)
+        self._fade.timeout.connect(self._drop_remark)
+        self._wait.timeout.connect(self._show_busy)
+        store.changed.connect(self._drop_remark)
+        store.busy.changed.connect(self._follow_busy)
+        self._show_busy()
+
+    def remark(self, text: str) -> None:
+        self._remark = text
+        self._fade.start()
+        self.invalidate()
+
+    def refresh(self) -> None:
+        self.figures.show_text(self._remark or " · ".join(figures(self.store)))
+        set_role(self.figures, "remark" if self._remark else "muted")
+        self.setFixedHeight(self.store.theme.value.px(28))
+
+    def _drop_remark(self) -> None:
+        if self._remark:
+            self._remark = ""
+            self.invalidate()
+
+    def _follow_busy(self) -> None:
+        if self.store.busy.value:
+            self._wait.start()
+        else:
+            self._show_busy()
+
+    def _show_busy(self) -> None:
+        self._bar.setVisible(self.store.busy.value)
+        self._cancel.setVisible(self.store.busy.value and self.store.can_cancel)
+
+
+def figures(store: Store) -> list[str]:
+    """The parts of the status line."""
+    state = store.state
+    pool, space, outcome = state.pool, state.space, state.outcome
+    parts = [counted(len(pool.points), "point")]
+    if pool.table is not None:
+        parts = [f"{len(pool):,} {'query' if len(pool) == 1 else 'queries'}"]
+    elif len(pool) != len(pool.points):
+        unusable = len(pool.unusable_rows)
+        parts.insert(0, counted(len(pool), "row") + f" ({unusable:,} unusable)" * bool(unusable))
+    if not len(pool.points):
+        return parts
+    parts.append(_fitting(state))
+    parts.append(f"{outcome.count(Source.ASKED):,} asked")
+    if space.empty:
+        return parts
+    if space.infers:
+        parts.append(f"{outcome.count(Source.INFERRED):,} inferred")
+    if state.skips:
+        parts.append(f"{len(state.skips):,} skipped")
+    if outcome.status is Status.ASKING:
+        # A lesson may ask the class for just this forecast.
+        parts.append("" if store.borrowed.value else _to_go(state))
+    elif predicted := outcome.count(Source.PREDICTED):
+        parts.append(f"{predicted:,} predicted")
+    return list(filter(None, parts))
+
+
+def _fitting(state: State) -> str:
+    space, root = state.space, state.root
+    if space.empty:
+        return "no labeling fits"
+    if space.tolerant:
+        return f"tolerating {percent(state.settings.error_rate)} wrong answers"
+    if space.size is None or root.size is None:
+        return "labelings estimated"
+    whole = f"{amount(root.size, root.exact)} labelings"
+    if not space.answers:
+        return whole
+    return f"{amount(space.size, space.exact)} of {whole} still fit{'s' * (space.size == 1)}"
+
+
+def _to_go(state: State) -> str:
+    """Halving is a fair forecast only for a strategy that halves, under equal weights."""
+    space, settings = state.space, state.settings
+    most = None if settings.budget is None else settings.budget - len(state.answers)
+    halves = settings.strategy in ("greedy", "optimal")
+    halves &= prior_of(state.pool, settings.prior) == "uniform"
+    if halves and space.size and space.infers and settings.within is settings.confidence is None:
+        halvings = max(1, round(math.log2(space.size)))
+        return f"about {min(halvings, most or halvings):,} to go"
+    return "" if most is None else f"at most {most:,} to go"

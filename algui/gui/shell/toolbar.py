@@ -1,0 +1,93 @@
+"""The toolbar, which drops its words as the window narrows."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QToolButton, QWidget
+
+from algui.gui.core.store import Store
+from algui.gui.core.values import Tool, Workspace
+from algui.gui.kit.widgets import frame, hbox, label, remeasure, set_role, set_tip
+from algui.gui.shell.player import Answerer, Player
+from algui.pools.pool import Shape
+
+
+class Toolbar(QWidget):
+    """Buttons for some of the window's actions, and the choice of who answers."""
+
+    def __init__(self, store: Store, actions: dict[str, QAction], player: Player) -> None:
+        super().__init__()
+        self._store, self._actions, self._player = store, actions, player
+        self.buttons: dict[str, QToolButton] = {}
+        shapes, tools = [f"shape.{s}" for s in Shape], [f"tool.{t}" for t in Tool]
+        spaces = [f"workspace.{workspace}" for workspace in Workspace]
+        self._wordy = (["run.step", "run.play"], shapes, tools)
+        self._caption = label("Answers from", "muted")
+        self.answerer = QComboBox()
+        self.answerer.addItems(list(Answerer))
+        self.answerer.setAccessibleName("Answers from")
+        self.answerer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.answerer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        set_tip(self.answerer, "Who answers: you, a hidden line, or an adversary who leaves most")
+        self._shapes = self._segments(shapes)
+        self._row = hbox(
+            self._shapes,
+            self._segments(tools),
+            hbox(*map(self._button, ("edit.undo", "edit.redo")), gap=0),
+            None,
+            hbox(self._caption, self.answerer, *map(self._button, self._wordy[0]), gap=6),
+            None,
+            self._segments(spaces),
+            self._button("run.settings"),
+            gap=10,
+        )
+        self.setLayout(self._row)
+        self.setAccessibleName("Toolbar")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.answerer.textActivated.connect(self._choose)
+        player.answerer.changed.connect(self._show_answerer)
+        store.loaded.connect(self._show_answerer)
+        store.theme.changed.connect(self._fit)
+        self._show_answerer()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _button(self, name: str) -> QToolButton:
+        button = self.buttons[name] = QToolButton()
+        button.setDefaultAction(self._actions[name])
+        button.setAccessibleName(self._actions[name].iconText())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setProperty("role", "tool")
+        return button
+
+    def _segments(self, names: list[str]) -> QFrame:
+        return frame("segments", hbox(*map(self._button, names), margin=2, gap=1))
+
+    def _choose(self, text: str) -> None:
+        self._player.choose(Answerer(text))
+        self._show_answerer()
+
+    def _show_answerer(self) -> None:
+        self.answerer.setCurrentText(self._player.answerer.value)
+
+    def _fit(self) -> None:
+        side = self._store.theme.value.px(18)
+        for button in self.buttons.values():
+            button.setIconSize(QSize(side, side))
+        for worded in range(len(self._wordy), -2, -1):
+            self._caption.setVisible(worded > 0)
+            self._shapes.setVisible(worded >= 0)  # At the last, they are left to the Edit menu.
+            for place, names in enumerate(self._wordy):
+                for name in names:
+                    _word(self.buttons[name], place < worded)
+            remeasure(self)
+            if self._row.sizeHint().width() <= self.width():
+                break
+
+
+def _word(button: QToolButton, shown: bool) -> None:
+    set_role(button, "worded" if shown else "tool")
+    styles = Qt.ToolButtonStyle
+    button.setToolButtonStyle(
+        styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
+    )

@@ -1,0 +1,1 @@
+"""What is learned from the answers: the query, the labels and each class's chance."""

@@ -1,0 +1,1 @@
+"""The rows to label: their coordinates, the items behind them, and encoders."""

@@ -1,0 +1,1 @@
+"""Query trees as diagrams."""

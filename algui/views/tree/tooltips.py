@@ -1,0 +1,50 @@
+"""What a node says of itself, in a tooltip or to a screen reader. Free of Qt."""
+
+import math
+
+import numpy as np
+
+from algui.files.items import row_id
+from algui.pools.pool import Pool
+from algui.search.tree import NONE
+from algui.views.tree.diagram import Diagram, Kind, share
+from algui.views.wording import amount, class_name, counted, row_name
+
+_HEADINGS = {
+    Kind.STUB: "Click to see what would be asked here",
+    Kind.LEAF: "One labeling is left",
+    Kind.END: "Nothing more is asked here",
+    Kind.EMPTY: "No labeling fits these answers",
+}
+
+
+def tell(diagram: Diagram, node: int, pool: Pool) -> str:
+    """Plain text: the query, the answers so far, and the numbers that are known."""
+    lines = [_heading(diagram, node, pool)]
+    if path := diagram.path(node):
+        row, positive = path[-1]
+        last = f"{row_name(pool, row)} is {class_name(pool, positive)}"
+        lines.append(f"After {counted(len(path), 'answer')}; the last: {last}")
+    count, exact = int(diagram.count[node]), bool(diagram.exact[node])
+    if count != NONE:
+        lines.append(f"Labelings: {amount(count, exact)}")
+    about = "" if exact else "about "
+    for name, value, meaning in (
+        ("Mass", diagram.mass[node], "of the prior"),
+        ("Shrinkage", diagram.shrinkage[node], "is ruled out, on average"),
+        ("Collision probability", diagram.collision[node], "that two draws are the same"),
+    ):
+        if not math.isnan(value) and diagram.kind[node] != Kind.EMPTY:
+            lines.append(f"{name}: {about}{share(value, 3 if exact else 2)} {meaning}")
+    return "\n".join(lines)
+
+
+def _heading(diagram: Diagram, node: int, pool: Pool) -> str:
+    kind, table = Kind(diagram.kind[node]), pool.table
+    if kind is Kind.QUERY:
+        row = int(diagram.row[node])
+        return " · ".join(filter(None, [f"Asks about {row_name(pool, row)}", row_id(pool, row)]))
+    if kind is Kind.LEAF and table is not None and table.names:
+        left = int(np.argmin(table.mistakes(diagram.path(node))))
+        return f"{_HEADINGS[kind]}: {table.names[left]}"
+    return _HEADINGS[kind]
