@@ -11,14 +11,19 @@ from algui.errors import InputError
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
-Labels = NDArray[np.int8]
-"""1 for positive, 0 for negative, ``UNKNOWN`` for neither."""
+Labels = NDArray[np.signedinteger[Any]]
+"""Classes by number from 0, or ``UNKNOWN``. With two classes, 1 is positive and 0 is negative."""
 Masses = NDArray[Any]
 """Exact as int64, or as Python integers where int64 is too small; otherwise float64."""
 
 UNKNOWN = -1
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def label_type(classes: int) -> type[np.signedinteger[Any]]:
+    """The type of the labels of so many classes."""
+    return np.int8 if classes <= 2 else np.int16
 
 
 def frozen(array: _Array) -> _Array:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral, Real
 
+from algui.display import Displayed
 from algui.errors import InputError, TooLargeError
 from algui.lab.climb import Climb, Peak
 from algui.lab.objectives import OBJECTIVES, objective_named
@@ -28,7 +29,7 @@ _POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
-class Find:
+class Find(Displayed):
     """The hardest pool of a hunt, with its objective's value."""
 
     points: tuple[tuple[int, int], ...]

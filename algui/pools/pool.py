@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from algui.arrays import Floats, Indices, frozen, rectangular
+from algui.display import Displayed
 from algui.errors import InputError, TooLargeError
 from algui.pools.items import Items
 from algui.pools.labelings import Table
@@ -50,7 +51,7 @@ class About:
     """The table that the pool was read from, as an absolute path. Nothing may overwrite it."""
 
 
-class Pool:
+class Pool(Displayed):
     """Rows of coordinates, from any (rows, features) array-like. Immutable.
 
     A row with a missing coordinate (NaN or None) is unusable and keeps its place. Rows at one

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from algui.arrays import UNKNOWN, Floats, Labels
+from algui.display import Displayed
 from algui.errors import InputError
 from algui.pools.labelings import Table, Weight, check_table_size, exact_weights
 from algui.pools.pool import Pool, by_row
@@ -22,7 +23,7 @@ from algui.session.trees import Tree, tree_of
 from algui.spaces.build import Prior
 
 
-class Session:
+class Session(Displayed):
     """One labeling run: ask ``next_query``, give an ``answer``, and read the ``labels``.
 
     >>> session = Session(Pool([[0], [1], [2], [3], [4], [5], [6], [7]]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from algui.arrays import Indices
+from algui.display import Displayed
 from algui.search.analysis import whole_tree
 from algui.search.tree import NONE, Queries, QueryTree
 from algui.session.state import State
@@ -50,7 +51,7 @@ class Node:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Tree:
+class Tree(Displayed):
     """A strategy's whole tree, and what is proven about it. Exact weights give fractions."""
 
     root: Node
