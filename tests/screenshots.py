@@ -47,14 +47,14 @@ class Studio:
             run = play(state, oracle or random_target(state, state.settings.seed))
             *_, state = state, *islice(run, answers)
         store = Store(state, patience=None)
-        store.theme.set(DARK if dark else LIGHT)
-        store.workspace.set(Workspace(workspace))
+        store.view.theme.set(DARK if dark else LIGHT)
+        store.view.workspace.set(Workspace(workspace))
         window = Window(store)
         self._windows.append(window)
         window.resize(*size)
         window.show()
         for panel in panels:
-            store.panel_requested.emit(panel)
+            store.view.panel_requested.emit(panel)
         self.settle()
         return window
 

@@ -69,7 +69,7 @@ def run(points, thinking):
     card, canvas = Stopwatch(window.card), Stopwatch(stage.viewport())
     idle(1.5)
     steps = []
-    while question := store.question.value:
+    while question := store.view.question.value:
         count = len(store.state.answers) + 1
         card.holds = lambda count=count: len(store.state.answers) == count
         canvas.holds = lambda count=count: answers_drawn(stage) == count

@@ -87,7 +87,7 @@ class Monkey:
             if rng.random() < 0.2:
                 self.answer()
         QTest.mouseRelease(port, button, pos=end if dragged else start)
-        return "mouse", self.store.tool.value, button, start, dragged and end
+        return "mouse", self.store.view.tool.value, button, start, dragged and end
 
     def button(self):
         among = (self.window if self.thorough else self.window.card).findChildren(QPushButton)
@@ -99,7 +99,7 @@ class Monkey:
         return "no button"
 
     def panel(self):
-        self.store.panel_requested.emit(name := self.rng.choice(list(self.window.body.panels)))
+        self.store.view.panel_requested.emit(name := self.rng.choice(list(self.window.body.panels)))
         return "panel", name
 
     def setting(self):
@@ -116,14 +116,14 @@ class Monkey:
         """Every view agrees with the state, and so does the file."""
         window, store = self.window, self.store
         canvas = window.panel("canvas")
-        store.playing.set(False)
+        store.view.playing.set(False)
         for _ in range(2):
             for job in window.player.findChildren(Job):
                 job.wait()
             store.settle()
         for job in canvas.findChildren(Job):
             job.wait()
-        state, question, card = store.state, store.question.value, window.card
+        state, question, card = store.state, store.view.question.value, window.card
         afresh = State(state.pool, state.settings, state.answers, state.skips, state.spot_checks)
         assert afresh.outcome.labels.tolist() == state.outcome.labels.tolist()
         conflict = state.outcome.status is Status.CONFLICT
@@ -138,10 +138,10 @@ class Monkey:
         if window.status.figures.property("role") != "remark":
             assert window.status.figures.full_text == " · ".join(figures(store))
         assert window.menus.actions["edit.redo"].isEnabled() == store.can_redo
-        assert (window.toolbar.answerer.currentText() == "Me") == (store.target.value is None)
-        assert canvas.isVisible() != store.plot_hidden.value
+        assert (window.toolbar.answerer.currentText() == "Me") == (store.view.target.value is None)
+        assert canvas.isVisible() != store.view.plot_hidden.value
         if canvas.isVisible():
-            assert canvas.stage.picture.scene.state == store.shown
+            assert canvas.stage.picture.scene.state == store.view.shown
         document = window.documents.current
         if document.worth_keeping and not store.borrowed.value:
             saved = load_state(document._file.path)

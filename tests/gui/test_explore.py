@@ -6,13 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from algui.gui.canvas.layers import Layers
 from algui.gui.core.values import Workspace
 from algui.gui.explore.gallery import GalleryPanel
 from algui.gui.explore.generators import GeneratorsPanel
 from algui.gui.explore.hardest import HardestPanel
 from algui.gui.explore.hunt import HuntPanel
 from algui.gui.explore.measures import MeasuresPanel, readout
+from algui.gui.panels.analysis_job import Analyst
 from algui.lab.examples import EXAMPLES, example_pool
 from algui.lab.gallery import gallery
 from algui.lab.targets import finish
@@ -28,7 +28,7 @@ HEXAGON = [[0, 0], [4, 0], [4, 4], [0, 4], [1, 2], [5, 2], [2, -1]]
 
 def test_the_measures_follow_a_drag(make_store, show):
     store = make_store(HEXAGON)
-    panel = show(MeasuresPanel(store))
+    panel = show(MeasuresPanel(store, Analyst(store)))
     panel.analyst.settle()
     inside = panel.tiles["q"].value.text()
     store.draft(lambda state: pool_edits.move_rows(state, [4], [[-2, 2]]))
@@ -53,7 +53,7 @@ def test_the_gap_reads_as_a_bound_until_it_is_proven():
 @pytest.mark.parametrize("spec", ["circle,m=0", "circle,m=1", "square,m=5000", "claim5"])
 def test_any_pool_gets_values_or_a_reason(spec, make_store, show):
     store = make_store(example_pool(spec))
-    measures, hardest = show(MeasuresPanel(store)), show(HardestPanel(store))
+    measures, hardest = show(MeasuresPanel(store, Analyst(store))), show(HardestPanel(store))
     hardest.job.wait()
     if "5000" in spec:
         assert "Too many" in measures.note.text()
@@ -64,14 +64,14 @@ def test_any_pool_gets_values_or_a_reason(spec, make_store, show):
 
 def test_the_heat_map_stays_while_its_point_moves_and_goes_with_another(make_store, show, qtbot):
     store = make_store(HEXAGON)
-    store.workspace.set(Workspace.EXPLORE)
-    layers = Layers.of(store)
+    store.view.workspace.set(Workspace.EXPLORE)
+    layers = store.view.layers
     layers.visible_box.set((-2, -2, 6, 6))
-    panel = show(MeasuresPanel(store))
+    panel = show(MeasuresPanel(store, Analyst(store)))
     panel.objective.setCurrentText("Q")
     panel.heat.click()
     assert "Click a point" in panel.note.text()
-    store.selected.set(4)
+    store.view.selected.set(4)
     qtbot.waitSignal(panel.mapper.job.done, timeout=SLOW).wait()
     heat = layers.heat.value
     assert (heat.box, heat.label) == ((-2, -2, 6, 6), "Q, moving point 4")
@@ -88,13 +88,13 @@ def test_one_click_plays_a_hardest_target(make_store, show, qtbot):
     panel.job.wait()
     store.answer(True)
     store.undo()
-    store.selected.set(3)
+    store.view.selected.set(3)
     tile = panel.tiles.item(0)
     assert tile.text() == "7 answers"
     qtbot.mouseClick(panel.tiles.viewport(), LEFT, pos=panel.tiles.visualItemRect(tile).center())
-    assert store.playing.value
-    assert store.question.value.row == store.state.outcome.query
-    assert len(finish(store.state, store.target.value).answers) == 7
+    assert store.view.playing.value
+    assert store.view.question.value.row == store.state.outcome.query
+    assert len(finish(store.state, store.view.target.value).answers) == 7
 
 
 def test_a_generator_opens_what_was_typed_only_on_request(store, show, qtbot):

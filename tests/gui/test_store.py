@@ -22,9 +22,9 @@ def gate():
 def test_a_slow_save_holds_back_the_next_question_but_not_the_window(make_store, gate, qtbot):
     store = make_store(patience=0)
     store.keeper = lambda state: gate.wait()
-    first = store.question.value
+    first = store.view.question.value
     assert store.answer(True)
-    assert (store.busy.value, store.question.value) == (True, first)
+    assert (store.busy.value, store.view.question.value) == (True, first)
     assert not store.answer(False)
     with qtbot.waitSignal(store.changed):
         gate.set()
@@ -47,11 +47,15 @@ def test_undo_drops_a_change_that_is_under_way(make_store, gate):
 def test_erasing_the_queried_point_during_background_work(make_store):
     store = make_store([[0, 0], [1, 1]], patience=0)
     for _ in range(2):
-        row = store.question.value.row
-        store.hovered.set(row)
+        row = store.view.question.value.row
+        store.view.hovered.set(row)
         store.apply(lambda state, row=row: pool_edits.erase_rows(state, [row]))
         store.settle(30)
-    assert (store.question.value, store.hovered.value, len(store.state.pool)) == (None, None, 0)
+    assert (store.view.question.value, store.view.hovered.value, len(store.state.pool)) == (
+        None,
+        None,
+        0,
+    )
 
 
 def test_the_latest_work_wins(store, gate):

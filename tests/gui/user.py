@@ -21,7 +21,7 @@ def click(button):
 def answer_all(window, truth):
     """Answer each question by ``truth(row)``, and return the rows that were asked."""
     rows = []
-    while question := window.store.question.value:
+    while question := window.store.view.question.value:
         before = window.store.state
         rows.append(question.row)
         press(window, "P" if truth(question.row) else "N")

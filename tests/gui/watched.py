@@ -14,7 +14,7 @@ def view(window):
         return corner.x(), corner.y(), widget.width(), widget.height()
 
     store, asking = window.store, window.card.asking
-    question, picture = store.question.value, window.panel("canvas").stage.picture
+    question, picture = store.view.question.value, window.panel("canvas").stage.picture
     drawn = picture is not None and picture.scene.state.pool is store.state.pool
     return {
         "id": int(window.winId()),

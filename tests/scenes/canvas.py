@@ -6,5 +6,5 @@ def dual(studio):
         "example:square,m=12,seed=4", answers=3, workspace="teach", panels=["dual", "labelings"]
     )
     studio.settle()
-    window.store.highlight.set(window.panel("labelings").gallery.tiles.listing[6])
+    window.store.view.highlight.set(window.panel("labelings").gallery.tiles.listing[6])
     return window

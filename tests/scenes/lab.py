@@ -19,7 +19,7 @@ def _card(panel):
 
 def explore_heat(studio):
     window, panel = _explore(studio, "example:circle-inner,m=7,inner=2,seed=2", "measures")
-    window.store.selected.set(8)
+    window.store.view.selected.set(8)
     panel.heat.click()
     while not panel.mapper.job.running:
         QTest.qWait(50)

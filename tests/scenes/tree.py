@@ -1,14 +1,12 @@
 """The pictures of lessons, trees, the analysis and figures."""
 
 from algui.gui.figures.dialog import FigureDialog
-from algui.gui.panels.analysis_job import Analyst
-from algui.gui.teach.lesson_tutor import Tutor
 
 
 def _lesson(studio, name, steps, **options):
     window = studio.window("example:circle", **options)
     window.trigger(f"lesson.{name}")
-    Tutor.of(window.store).step(steps)
+    window.tutor.step(steps)
     return window
 
 
@@ -18,7 +16,7 @@ def teach_lesson(studio):
 
 def teach_presenting(studio):
     window = _lesson(studio, "4-circle", 6, dark=True)
-    window.store.presenting.set(True)
+    window.store.view.presenting.set(True)
     window.showNormal()
     window.resize(1440, 900)
     return window
@@ -26,13 +24,13 @@ def teach_presenting(studio):
 
 def teach_analysis(studio):
     window = studio.window("example:circle,m=16", workspace="teach", panels=["analysis"])
-    Analyst.of(window.store).settle()
+    window.analyst.settle()
     return window.body.side
 
 
 def teach_trees(studio):
     window = studio.window("example:claim5,n=4", workspace="teach", panels=["analysis"])
-    Analyst.of(window.store).settle()
+    window.analyst.settle()
     panel = window.panel("analysis")
     panel.compare.click()
     panel.side_by_side.resize(1000, 480)

@@ -34,7 +34,7 @@ def run(studio):
     pool, line = _pool_and_line("square,m=100,seed=1")
     shown = studio.window(pool, size=_MOVIE_SIZE)
     frames = [studio.picture(shown)]
-    while question := shown.store.question.value:
+    while question := shown.store.view.question.value:
         shown.store.answer(line(shown.store.state, question.row))
         frames.append(studio.picture(shown))
     # With one palette for all frames, each stores only what has changed.

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEasingCurve, QEvent, QObject, QPointF, Qt, QVariantA
 from PySide6.QtGui import QKeyEvent
 
 from algui.gui.canvas import legend
-from algui.gui.canvas.layers import Layers
 from algui.gui.canvas.picture import Picture, Style
 from algui.gui.canvas.pointer import Pointer
 from algui.gui.canvas.stage import Stage
@@ -17,7 +16,7 @@ from algui.gui.core.store import Store
 from algui.gui.kit.widgets import IconButton, View, hbox, vbox
 from algui.lab.targets import Target
 from algui.session.state import State
-from algui.views.canvas.placement import Kind, Layout, lay_out
+from algui.views.canvas.placement import Placement, PlotKind, lay_out
 from algui.views.canvas.scene import Scene, blind_scene, scene_of, with_lines
 from algui.views.wording import counted, row_name
 from algui.workers import Reporter, Work
@@ -33,7 +32,7 @@ class Canvas(View):
         super().__init__(store)
         self.stage = Stage()
         self.stage.setAccessibleName("Canvas")
-        self._layers = layers = Layers.of(store)
+        self._layers = layers = store.view.layers
         self._job = Job(self)
         self._fresh = True
         self._swell = QVariantAnimation(self, startValue=1.0, endValue=0.0, duration=_SWELL_MS)
@@ -50,22 +49,28 @@ class Canvas(View):
         Pointer(store, self.stage)
         self.stage.installEventFilter(self)
 
-        scenic = store.preview, store.highlight, store.target, store.suggesting, store.check
-        styling = layers.heat, layers.shading, layers.lines, layers.legend, store.snap
+        scenic = (
+            store.view.preview,
+            store.view.highlight,
+            store.view.target,
+            store.view.suggesting,
+            store.view.check,
+        )
+        styling = layers.heat, layers.shading, layers.lines, layers.legend, store.view.snap
         self.watch(*(value.changed for value in (*scenic, *styling)))
         self._job.done.connect(self._arrive)
         self._job.reported.connect(self._arrive)
         self._swell.valueChanged.connect(self._swell_to)
         self.stage.moved.connect(self._publish_box)
         store.loaded.connect(self._start_afresh)
-        store.question.changed.connect(self._announce)
-        store.hovered.changed.connect(self._cue)
+        store.view.question.changed.connect(self._announce)
+        store.view.hovered.changed.connect(self._cue)
         layers.drawing.changed.connect(self._start_drawing)
 
     def refresh(self) -> None:
         store, picture = self.store, self.stage.picture
         layout = picture.layout if picture and self._in_step(picture) else None
-        if store.blind and picture is not None:
+        if store.view.blind and picture is not None:
             # Not even for a moment may the old scene give a label away.
             self.stage.show_scene(blind_scene(picture.scene.state), picture.layout, picture.style)
         self._job.start(_composer(store, layout))
@@ -99,17 +104,17 @@ class Canvas(View):
         self.stage.cue(stroke=None)
         self._cue()
 
-    def _arrive(self, composed: tuple[Scene, Layout]) -> None:
+    def _arrive(self, composed: tuple[Scene, Placement]) -> None:
         (scene, layout), layers, old = composed, self._layers, self.stage.picture
         same_pool = old is not None and old.scene.state.pool is scene.state.pool
         if old is not None and same_pool:
             layout = old.layout  # It may have been turned meanwhile.
         style = Style(
-            self.store.theme.value,
+            self.store.view.theme.value,
             layers.shading.value,
             layers.lines.value,
             layers.legend.value,
-            self.store.snap.value,
+            self.store.view.snap.value,
             layers.heat.value,
             reserved=self._buttons.sizeHint().width() + legend.HEIGHT / 4,
         )
@@ -117,11 +122,13 @@ class Canvas(View):
         if old is None or self._fresh or (not same_pool and self._outgrown(old, layout)):
             self._fresh = False
             self.stage.fit()
-        elif scene.state.answers != old.scene.state.answers and self.store.preview.value is None:
+        elif (
+            scene.state.answers != old.scene.state.answers and self.store.view.preview.value is None
+        ):
             self._reveal()
         self._cue()
 
-    def _outgrown(self, old: Picture, layout: Layout) -> bool:
+    def _outgrown(self, old: Picture, layout: Placement) -> bool:
         """Whether an edit has left a fitted view behind, or changed the kind of picture."""
         if (layout.kind, layout.names) != (old.layout.kind, old.layout.names):
             return True
@@ -142,12 +149,12 @@ class Canvas(View):
 
     def _reveal(self) -> None:
         """Draw the eye to the ring, and bring it into view if the person has zoomed elsewhere."""
-        picture, question = self.stage.picture, self.store.question.value
+        picture, question = self.stage.picture, self.store.view.question.value
         if not (picture and question and self._in_step(picture)):
             return
         point = self.store.state.pool.point_of_row[question.row]
         pixel, middle = picture.view.pixels(picture.layout.points[point]), picture.area.center()
-        if picture.layout.kind is Kind.MATRIX:
+        if picture.layout.kind is PlotKind.MATRIX:
             pixel[1] = middle.y()
         if not picture.area.contains(QPointF(*pixel)):
             self.stage.pan(np.array([middle.x(), middle.y()]) - pixel)
@@ -159,12 +166,14 @@ class Canvas(View):
         self.stage.cue(swell=swell)
 
     def _cue(self) -> None:
-        store, picture, question = self.store, self.stage.picture, self.store.question.value
-        asked, hovered = question.row if question else None, store.hovered.value
+        store, picture, question = self.store, self.stage.picture, self.store.view.question.value
+        asked, hovered = question.row if question else None, store.view.hovered.value
         if picture is None or not self._in_step(picture):
             asked = hovered = None
-        elif store.preview.value and store.preview.value not in (store.outlook.value or ()):
-            asked = store.shown.outcome.query if store.suggesting.value else None
+        elif store.view.preview.value and store.view.preview.value not in (
+            store.view.outlook.value or ()
+        ):
+            asked = store.view.shown.outcome.query if store.view.suggesting.value else None
         hint = "Drag to turn" if picture and picture.layout.cube else ""
         self.stage.cue(asked=asked, hovered=hovered, banner=self._banner(), hint=hint)
         if picture is not None:
@@ -175,8 +184,8 @@ class Canvas(View):
         store = self.store
         if self._layers.drawing.value:
             return "Drag to draw the hidden line. Its left side is positive. Esc cancels."
-        if store.preview.value is not None:
-            return _preview_words(store.state, store.preview.value)
+        if store.view.preview.value is not None:
+            return _preview_words(store.state, store.view.preview.value)
         if not len(store.state.pool.points):
             return "No points yet. Choose Add or Brush, and click anywhere."
         return ""
@@ -201,19 +210,19 @@ def _preview_words(current: State, preview: State) -> str:
     )
 
 
-def _composer(store: Store, known: Layout | None) -> Work:
+def _composer(store: Store, known: Placement | None) -> Work:
     """The work of making a scene and its layout, from a snapshot of the store."""
-    state, current, blind = store.shown, store.state, store.blind
+    state, current, blind = store.view.shown, store.state, store.view.blind
     suggesting, highlight, target = (
-        store.suggesting.value,
-        store.highlight.value,
-        store.target.value,
+        store.view.suggesting.value,
+        store.view.highlight.value,
+        store.view.target.value,
     )
     hidden = target if suggesting and isinstance(target, Target) else None
     # The last answer should show at once, and not wait for its line.
     early = state.outcome.query is None and not store.in_gesture and highlight is None
 
-    def compose(report: Reporter) -> tuple[Scene, Layout]:
+    def compose(report: Reporter) -> tuple[Scene, Placement]:
         layout = known or lay_out(state.pool)
         if blind:
             return blind_scene(state), layout

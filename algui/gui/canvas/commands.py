@@ -8,7 +8,6 @@ import numpy as np
 from algui.gui.canvas.canvas import ZOOM_STEP, Canvas
 from algui.gui.canvas.coordinates import CoordinatesDialog
 from algui.gui.canvas.gestures import grain_of, rows_at
-from algui.gui.canvas.layers import Layers
 from algui.gui.canvas.stage import Stage
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.store import Store
@@ -33,15 +32,19 @@ def _stage(host: Host) -> Stage:
 
 
 def _typable(store: Store) -> bool:
-    return 0 < len(store.state.pool.columns) <= 3 and not store.blind
+    return 0 < len(store.state.pool.columns) <= 3 and not store.view.blind
 
 
 def _erasable(store: Store) -> bool:
-    return store.selected.value is not None and store.state.pool.table is None and not store.blind
+    return (
+        store.view.selected.value is not None
+        and store.state.pool.table is None
+        and not store.view.blind
+    )
 
 
 def _selected_rows(store: Store) -> list[int]:
-    pool, row = store.state.pool, store.selected.value
+    pool, row = store.state.pool, store.view.selected.value
     return [] if row is None else rows_at(pool, [pool.point_of_row[row]])
 
 
@@ -58,9 +61,9 @@ def _type(host: Host) -> None:
 
 def _select_next(step: int, host: Host) -> None:
     store, pool = host.store, host.store.state.pool
-    question = store.question.value
+    question = store.view.question.value
     point = pool.point_of_row[question.row] + step if question else min(step, 0)
-    store.selected.set(int(pool.first_row[point % len(pool.points)]))
+    store.view.selected.set(int(pool.first_row[point % len(pool.points)]))
 
 
 def _nudge(direction: tuple[int, int], host: Host) -> None:
@@ -69,7 +72,7 @@ def _nudge(direction: tuple[int, int], host: Host) -> None:
     picture, pool = stage.picture, store.state.pool
     if picture is None or picture.scene.state.pool is not pool:
         return
-    if not (rows and picture.layout.editable) or store.tool.value is Tool.SELECT:
+    if not (rows and picture.layout.editable) or store.view.tool.value is Tool.SELECT:
         stage.drag(-_PAN_PIXELS * np.array(direction, float))
         return
     grain = grain_of(store, picture)
@@ -136,11 +139,11 @@ ENTRIES: tuple[Action | Panel, ...] = (
             "Edit",
             40,
             (key,),
-            enabled=lambda store: len(store.state.pool.points) > 0 and not store.blind,
+            enabled=lambda store: len(store.state.pool.points) > 0 and not store.view.blind,
         )
         for word, step, key in (("next", 1, "]"), ("previous", -1, "["))
     ),
-    _switch("snap", "Snap to the grid", lambda store: store.snap, "Edit", "G"),
+    _switch("snap", "Snap to the grid", lambda store: store.view.snap, "Edit", "G"),
     *(
         Action(
             f"canvas.{key.lower()}",
@@ -153,7 +156,7 @@ ENTRIES: tuple[Action | Panel, ...] = (
     _view_action("fit", "Fit the whole pool", Stage.fit, "F", "Ctrl+0"),
     _view_action("zoom-in", "Zoom in", lambda stage: stage.zoom(ZOOM_STEP), "Ctrl++", "Ctrl+="),
     _view_action("zoom-out", "Zoom out", lambda stage: stage.zoom(1 / ZOOM_STEP), "Ctrl+-"),
-    _switch("shading", "Shade the certain regions", lambda s: Layers.of(s).shading, "View"),
-    _switch("lines", "Show surviving lines", lambda s: Layers.of(s).lines, "View"),
-    _switch("legend", "Show the legend", lambda s: Layers.of(s).legend, "View"),
+    _switch("shading", "Shade the certain regions", lambda s: s.view.layers.shading, "View"),
+    _switch("lines", "Show surviving lines", lambda s: s.view.layers.lines, "View"),
+    _switch("legend", "Show the legend", lambda s: s.view.layers.legend, "View"),
 )

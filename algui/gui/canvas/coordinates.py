@@ -22,7 +22,7 @@ class CoordinatesDialog(QDialog):
 
     def __init__(self, store: Store, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._store, self._row = store, store.selected.value
+        self._store, self._row = store, store.view.selected.value
         pool, adding = store.state.pool, self._row is None
         self.setWindowTitle(
             "Add points" if self._row is None else f"Move {row_name(pool, self._row)}"
@@ -43,7 +43,7 @@ class CoordinatesDialog(QDialog):
         confirm.setDefault(True)
         buttons = hbox(None, button("Close" if adding else "Cancel", self.reject), confirm)
         self.setLayout(vbox(form, self.note, buttons, margin=MARGIN + 4, gap=MARGIN))
-        self.setMinimumWidth(store.theme.value.px(340))
+        self.setMinimumWidth(store.view.theme.value.px(340))
         self.fields[0].selectAll()
 
     def _confirm(self) -> None:

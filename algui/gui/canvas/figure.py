@@ -7,20 +7,20 @@ from algui.gui.canvas import matrix, pens, scatter
 from algui.gui.canvas.picture import Cues, Picture, Style
 from algui.gui.core.theme import Theme
 from algui.session.state import State
-from algui.views.canvas.placement import Kind, Layout, lay_out
+from algui.views.canvas.placement import Placement, PlotKind, lay_out
 from algui.views.canvas.scene import Scene, scene_of, with_lines
 from algui.views.canvas.viewport import Pair, Viewport
 
 
-def fitted_view(scene: Scene, layout: Layout, size: Pair, theme: Theme) -> Viewport:
+def fitted_view(scene: Scene, layout: Placement, size: Pair, theme: Theme) -> Viewport:
     """The view of the whole layout."""
-    if layout.kind is Kind.MATRIX:
+    if layout.kind is PlotKind.MATRIX:
         return matrix.fitted_view(scene, size, theme)
     return scatter.fitted_view(layout, size, theme)
 
 
-def picture_of(scene: Scene, layout: Layout, view: Viewport, style: Style) -> Picture:
-    kind = matrix.Matrix if layout.kind is Kind.MATRIX else scatter.Scatter
+def picture_of(scene: Scene, layout: Placement, view: Viewport, style: Style) -> Picture:
+    kind = matrix.Matrix if layout.kind is PlotKind.MATRIX else scatter.Scatter
     return kind(scene, layout, view, style)
 
 

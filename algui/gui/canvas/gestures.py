@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algui.arrays import Floats
-from algui.gui.canvas.layers import Layers
 from algui.gui.canvas.pens import corners_of
 from algui.gui.canvas.picture import Picture
 from algui.gui.canvas.stage import Stage
@@ -14,7 +13,7 @@ from algui.pools.pool import Pool
 from algui.session import pool_edits
 from algui.session.shapes import Grain, place
 from algui.views.canvas.lines import drawn_target
-from algui.views.canvas.placement import Kind
+from algui.views.canvas.placement import PlotKind
 
 BRUSH_PIXELS = 20
 """The standard deviation of the spray, and how far the pointer goes for each few points."""
@@ -26,8 +25,8 @@ _ERASER_STEP = 4
 
 def grain_of(store: Store, picture: Picture) -> Grain:
     view = picture.view
-    steps = view.grid if picture.layout.kind is Kind.CIRCLE else view.lattice
-    return Grain(view.pixel, steps if store.snap.value else None)
+    steps = view.grid if picture.layout.kind is PlotKind.CIRCLE else view.lattice
+    return Grain(view.pixel, steps if store.view.snap.value else None)
 
 
 def holds(points: Floats, position: Floats) -> bool:
@@ -147,8 +146,8 @@ class Stroke(Gesture):
 
     def finish(self) -> None:
         start, end = self.picture.view.position(np.array([self.start, self.last])).tolist()
-        layers = Layers.of(self.store)
+        layers = self.store.view.layers
         if layers.drawing.value and start != end:
-            self.store.target.set(drawn_target(self.pool, tuple(start), tuple(end)))
+            self.store.view.target.set(drawn_target(self.pool, tuple(start), tuple(end)))
             layers.drawing.set(False)
             layers.line_drawn.emit()

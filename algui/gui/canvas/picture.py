@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from algui.arrays import Floats
 from algui.gui.canvas import legend, pens, plane
-from algui.gui.canvas.layers import HeatMap
+from algui.gui.core.layers import HeatMap
 from algui.gui.core.theme import Theme
-from algui.views.canvas.placement import Layout
+from algui.views.canvas.placement import Placement
 from algui.views.canvas.scene import Mark, Scene
 from algui.views.canvas.viewport import Pair, Viewport
 from algui.views.wording import class_name, counted, row_name
@@ -59,7 +59,7 @@ class Picture(ABC):
     """It paints plain shapes in pixels, so the screen and every kind of figure look alike."""
 
     scene: Scene
-    layout: Layout
+    layout: Placement
     view: Viewport
     style: Style
 

@@ -9,10 +9,10 @@ from algui.arrays import Bools, Floats
 from algui.geometry import regions
 from algui.geometry.separator import Separator
 from algui.gui.canvas import pens
-from algui.gui.canvas.layers import HeatMap
 from algui.gui.canvas.pens import pen
+from algui.gui.core.layers import HeatMap
 from algui.gui.core.theme import Theme, faded
-from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.placement import Placement, PlotKind
 from algui.views.canvas.scene import Certainty
 from algui.views.canvas.viewport import UNIT_BOX, Viewport
 
@@ -21,12 +21,12 @@ SHADE = 0.11
 _NAME_ROOM = 20
 
 
-def gutters(layout: Layout, view: Viewport, theme: Theme) -> tuple[float, float]:
+def gutters(layout: Placement, view: Viewport, theme: Theme) -> tuple[float, float]:
     """The room that the axes take at the left and at the bottom."""
     if not layout.editable:
         return 0, 0
     names = theme.px(_NAME_ROOM) if layout.names else 0
-    if layout.kind is Kind.LINE:
+    if layout.kind is PlotKind.LINE:
         return 0, theme.px(24) + names
     metrics = QFontMetricsF(theme.font(11))
     widest = max((metrics.horizontalAdvance(text) for _, text in view.ticks(1)), default=0)
@@ -34,14 +34,14 @@ def gutters(layout: Layout, view: Viewport, theme: Theme) -> tuple[float, float]
 
 
 def draw_axes(
-    painter: QPainter, theme: Theme, layout: Layout, view: Viewport, area: QRectF
+    painter: QPainter, theme: Theme, layout: Placement, view: Viewport, area: QRectF
 ) -> None:
     """Grid lines within the area, and their values and the columns' names outside it."""
-    grid, row = faded(theme.border, 1 if layout.kind is Kind.LINE else 0.5), theme.px(24)
+    grid, row = faded(theme.border, 1 if layout.kind is PlotKind.LINE else 0.5), theme.px(24)
     painter.setFont(theme.font(11))
     free = 0.0
     # On a line, upright grid lines would pass for the surviving thresholds.
-    top = area.bottom() - theme.px(7) if layout.kind is Kind.LINE else area.top()
+    top = area.bottom() - theme.px(7) if layout.kind is PlotKind.LINE else area.top()
     for x, text in view.ticks(0):
         if area.left() <= x <= area.right():
             painter.fillRect(QRectF(round(x), top, 1, area.bottom() - top), grid)
@@ -52,7 +52,7 @@ def draw_axes(
                     painter, QRectF(x - reach, area.bottom(), 2 * reach, row), text, pens.CENTRE
                 )
                 free = x + reach + row / 2
-    for y, text in view.ticks(1) if layout.kind is not Kind.LINE else ():
+    for y, text in view.ticks(1) if layout.kind is not PlotKind.LINE else ():
         if area.top() <= y <= area.bottom():
             painter.fillRect(QRectF(area.left(), round(y), area.width(), 1), grid)
             painter.setPen(QColor(theme.muted))
@@ -61,35 +61,35 @@ def draw_axes(
         _draw_names(painter, theme, layout, area)
 
 
-def _draw_names(painter: QPainter, theme: Theme, layout: Layout, area: QRectF) -> None:
+def _draw_names(painter: QPainter, theme: Theme, layout: Placement, area: QRectF) -> None:
     room = theme.px(_NAME_ROOM)
     painter.setFont(theme.font(12))
     painter.setPen(QColor(theme.text))
     below = QRectF(area.left(), area.bottom() + room, area.width(), room)
     pens.write(painter, below, layout.names[0], pens.CENTRE)
-    if layout.kind is not Kind.LINE:
+    if layout.kind is not PlotKind.LINE:
         with pens.saved(painter):
             painter.translate(theme.px(6), area.bottom())
             painter.rotate(-90)
             pens.write(painter, QRectF(0, 0, area.height(), room), layout.names[1], pens.CENTRE)
 
 
-def draw_lattice(painter: QPainter, theme: Theme, layout: Layout, view: Viewport) -> None:
+def draw_lattice(painter: QPainter, theme: Theme, layout: Placement, view: Viewport) -> None:
     """A dot at each spot that a point can snap to."""
     x, y = (view.along(axis, view.multiples(axis, view.lattice[axis])) for axis in (0, 1))
     size = 2
-    if layout.kind is Kind.LINE:
+    if layout.kind is PlotKind.LINE:
         y, size = view.along(1, np.zeros(1)), 4
     painter.setPen(pen(faded(theme.neutral, 0.55), size * theme.scale))
     painter.drawPoints(pens.polygon(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)))
 
 
-def draw_track(painter: QPainter, theme: Theme, layout: Layout, view: Viewport) -> None:
+def draw_track(painter: QPainter, theme: Theme, layout: Placement, view: Viewport) -> None:
     """The circle or the line that the points slide along."""
     track = pen(faded(theme.neutral, 0.55), 1.3 * theme.scale)
-    if layout.kind is Kind.LINE:
+    if layout.kind is PlotKind.LINE:
         draw_lines(painter, view, view.unit_line(np.array([0.0, 1.0]), 0)[None], track)
-    elif layout.kind is Kind.CIRCLE:
+    elif layout.kind is PlotKind.CIRCLE:
         # Only the arc in view is drawn, since Qt cannot stroke a circle a million pixels wide.
         distance, reach = np.hypot(*view.centre), np.hypot(*view.half)
         spread = np.arcsin(reach / distance) if reach < distance else np.pi
@@ -99,10 +99,10 @@ def draw_track(painter: QPainter, theme: Theme, layout: Layout, view: Viewport) 
             painter.drawPolyline(pens.polygon(view.pixels(np.c_[np.cos(angles), np.sin(angles)])))
 
 
-def certain_polygons(certainty: Certainty, layout: Layout, view: Viewport) -> list[Floats]:
+def certain_polygons(certainty: Certainty, layout: Placement, view: Viewport) -> list[Floats]:
     """The certainly negative and the certainly positive region, in unit coordinates."""
     hulls = [view.unit(hull) for hull in certainty.hulls]
-    if layout.kind is Kind.LINE:
+    if layout.kind is PlotKind.LINE:
         return [_band(hulls[side], hulls[1 - side], certainty.rising, side) for side in (0, 1)]
     if certainty.steps is None:
         return [regions.certain_region(hull, None, UNIT_BOX) for hull in hulls]
@@ -123,7 +123,7 @@ def _band(inside: Floats, outside: Floats, rising: bool, side: int) -> Floats:
 
 
 def draw_shading(
-    painter: QPainter, theme: Theme, certainty: Certainty, layout: Layout, view: Viewport
+    painter: QPainter, theme: Theme, certainty: Certainty, layout: Placement, view: Viewport
 ) -> None:
     for positive, region in enumerate(certain_polygons(certainty, layout, view)):
         color, corners = theme.of_class(bool(positive)), view.unit_pixels(region)

@@ -10,14 +10,13 @@ from algui.arrays import Floats
 from algui.errors import InputError
 from algui.gui.canvas import gestures
 from algui.gui.canvas.gestures import Gesture, grain_of, rows_at
-from algui.gui.canvas.layers import Layers
 from algui.gui.canvas.picture import Picture
 from algui.gui.canvas.stage import Stage
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool
 from algui.session import pool_edits
 from algui.session.shapes import place
-from algui.views.canvas.placement import Kind
+from algui.views.canvas.placement import PlotKind
 
 DRAG_PIXELS = 4
 """A press that strays less than this is a click."""
@@ -39,7 +38,7 @@ class Pointer(QObject):
 
     def __init__(self, store: Store, stage: Stage) -> None:
         super().__init__(stage)
-        self._store, self._stage, self._layers = store, stage, Layers.of(store)
+        self._store, self._stage, self._layers = store, stage, store.view.layers
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
         self._dragging = self._drafting = False
@@ -48,7 +47,7 @@ class Pointer(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
-            self._store.hovered.set(None)
+            self._store.view.hovered.set(None)
             self._stage.cue(ghost=None)
         if not isinstance(event, QMouseEvent):
             return False
@@ -72,8 +71,8 @@ class Pointer(QObject):
         return picture if picture and picture.scene.state.pool is self._store.state.pool else None
 
     def _tool(self, picture: Picture) -> Tool:
-        editable = picture.layout.editable and not self._store.blind
-        return self._store.tool.value if editable else Tool.SELECT
+        editable = picture.layout.editable and not self._store.view.blind
+        return self._store.view.tool.value if editable else Tool.SELECT
 
     def _press(self, pixel: Floats, button: _Button) -> None:
         picture = self._current()
@@ -114,7 +113,7 @@ class Pointer(QObject):
             self._gesture = None
         elif self._dragging or np.hypot(*(pixel - gesture.start)) >= DRAG_PIXELS:
             self._dragging = True
-            self._store.hovered.set(None)
+            self._store.view.hovered.set(None)
             self._stage.cue(ghost=None)
             gesture.move(pixel)
             self._drafting = self._store.in_gesture
@@ -140,15 +139,15 @@ class Pointer(QObject):
                 store.say("There is a point there already.")
             else:
                 store.apply(lambda state: pool_edits.add_rows(state, [position]))
-        elif point is None and self._tool(picture) is not store.tool.value:
+        elif point is None and self._tool(picture) is not store.view.tool.value:
             self._explain(picture)
-        elif point is None or store.selected.value in rows_at(store.state.pool, [point]):
-            store.selected.set(None)
-        elif not store.blind:
-            store.selected.set(int(store.state.pool.first_row[point]))
+        elif point is None or store.view.selected.value in rows_at(store.state.pool, [point]):
+            store.view.selected.set(None)
+        elif not store.view.blind:
+            store.view.selected.set(int(store.state.pool.first_row[point]))
 
     def _explain(self, picture: Picture) -> None:
-        if self._store.blind:
+        if self._store.view.blind:
             self._store.say("Finish the check before you edit the points.")
         elif picture.layout.editable:
             self._store.say("Select never changes the pool. Choose Erase to remove points.")
@@ -166,11 +165,11 @@ class Pointer(QObject):
         tool, point = self._tool(picture), picture.pick(pixel)
         if tool is Tool.BRUSH:
             point = None
-        store.hovered.set(None if point is None else int(store.state.pool.first_row[point]))
+        store.view.hovered.set(None if point is None else int(store.state.pool.first_row[point]))
         drawing = self._layers.drawing.value
         cursor = _Cursor.CrossCursor if drawing else _CURSORS[tool][point is not None]
         self._stage.viewport().setCursor(cursor)
-        guided = store.snap.value or picture.layout.kind is not Kind.PLANE
+        guided = store.view.snap.value or picture.layout.kind is not PlotKind.PLANE
         ghost = None
         if tool is Tool.ADD and point is None and guided and not drawing:
             with suppress(InputError):

@@ -15,7 +15,7 @@ from algui.gui.canvas import legend, marks, pens, plane, solid
 from algui.gui.canvas.pens import pen
 from algui.gui.canvas.picture import Cues, Picture
 from algui.gui.core.theme import Theme, faded
-from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.placement import Placement, PlotKind
 from algui.views.canvas.scene import Mark
 from algui.views.canvas.viewport import Pair, Viewport
 
@@ -27,7 +27,7 @@ _CAPTION_ROOM = 26
 _SIDES: tuple[Pair, ...] = ((0, 1), (0, -1), (1, 0), (-1, 0))
 
 
-def fitted_view(layout: Layout, size: Pair, theme: Theme) -> Viewport:
+def fitted_view(layout: Placement, size: Pair, theme: Theme) -> Viewport:
     """The view that shows the pool clear of the legend and the axes, with room for the ring."""
     air = min(theme.px(44), max(theme.px(26), min(size) / 12))
     left, bottom = 0.0, 0.0
@@ -53,7 +53,9 @@ class Scatter(Picture):
     def radius(self) -> float:
         """Of a mark: as large as the crowd allows."""
         count, (width, height) = max(1, len(self._visible[0])), self.view.size
-        track = {Kind.LINE: width, Kind.CIRCLE: 2.4 * min(width, height)}.get(self.layout.kind)
+        track = {PlotKind.LINE: width, PlotKind.CIRCLE: 2.4 * min(width, height)}.get(
+            self.layout.kind
+        )
         room = 0.45 * track / count if track else 0.15 * math.sqrt(width * height / count)
         return min(marks.LARGEST_RADIUS * self.theme.scale, max(2.0, room))
 
@@ -124,7 +126,7 @@ class Scatter(Picture):
                 plane.draw_survivors(painter, theme, scene.certainty, view)
         if scene.result is not None:
             plane.draw_margin(painter, theme, view, scene.result)
-        if style.lattice and self.layout.kind is not Kind.CIRCLE:
+        if style.lattice and self.layout.kind is not PlotKind.CIRCLE:
             plane.draw_lattice(painter, theme, self.layout, view)
         plane.draw_track(painter, theme, self.layout, view)
         if len(clash := scene.conflict):
@@ -194,8 +196,8 @@ class Scatter(Picture):
 
     def _places(self, point: int, at: QPointF, rect: QRectF, clear: float) -> Iterator[QRectF]:
         """Where a label could stand, best first. Round a circle, that is outside it."""
-        sides = _SIDES[: 2 if self.layout.kind is Kind.LINE else None]
-        if self.layout.kind is Kind.CIRCLE:
+        sides = _SIDES[: 2 if self.layout.kind is PlotKind.LINE else None]
+        if self.layout.kind is PlotKind.CIRCLE:
             x, y = self.layout.points[point].tolist()
             sides = ((x, y), (-x, -y))
         for x, y in sides:

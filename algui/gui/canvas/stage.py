@@ -12,7 +12,7 @@ from algui.arrays import Floats
 from algui.gui.canvas.figure import fitted_view, picture_of
 from algui.gui.canvas.frames import Frames
 from algui.gui.canvas.picture import Cues, Picture, Style
-from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.placement import Placement, PlotKind
 from algui.views.canvas.scene import Scene
 from algui.views.canvas.viewport import UNIT_BOX, Viewport
 
@@ -20,7 +20,7 @@ _CLOSEST, _FARTHEST = 1e-9, 100
 _TURN_PER_PIXEL = 0.008
 
 
-class _Sheet(pg.GraphicsObject):  # type: ignore[misc]
+class _Backdrop(pg.GraphicsObject):  # type: ignore[misc]
     """The one item, as large as the view."""
 
     def __init__(self, paint: Callable[[QPainter, bool], None]) -> None:
@@ -51,8 +51,8 @@ class Stage(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(background=None)
-        self._shown: tuple[Scene, Layout, Style] | None = None
-        self._fitted: Layout | None = None
+        self._shown: tuple[Scene, Placement, Style] | None = None
+        self._fitted: Placement | None = None
         self._home: Viewport | None = None
         self._picture: Picture | None = None
         self._frames = Frames(self)
@@ -61,7 +61,7 @@ class Stage(pg.GraphicsView):  # type: ignore[misc]
         self._camera.setLimits(
             minXRange=_CLOSEST, minYRange=_CLOSEST, maxXRange=_FARTHEST, maxYRange=_FARTHEST
         )
-        self._sheet = _Sheet(self._paint)
+        self._sheet = _Backdrop(self._paint)
         self.setCentralItem(self._camera)
         self.addItem(self._sheet)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -76,7 +76,7 @@ class Stage(pg.GraphicsView):  # type: ignore[misc]
             scene, layout, style = self._shown
             self._fitted = self._fitted or layout
             # Only a matrix's fitted view depends on the answers.
-            if self._home is None or layout.kind is Kind.MATRIX:
+            if self._home is None or layout.kind is PlotKind.MATRIX:
                 size = self.width(), self.height()
                 self._home = fitted_view(scene, self._fitted, size, style.theme)
             self._picture = picture_of(scene, layout, self._home.part(self._range), style)
@@ -87,12 +87,12 @@ class Stage(pg.GraphicsView):  # type: ignore[misc]
         """Whether the view has been neither panned nor zoomed since it was fitted."""
         return self._range == UNIT_BOX
 
-    def show_scene(self, scene: Scene, layout: Layout, style: Style) -> None:
+    def show_scene(self, scene: Scene, layout: Placement, style: Style) -> None:
         """Show another scene. The view stays where it is, so that edits do not move it."""
         if self._shown and self._shown[2].theme != style.theme:
             self._home = None
         self._shown = scene, layout, style
-        self._camera.setMouseEnabled(True, layout.kind is not Kind.LINE)
+        self._camera.setMouseEnabled(True, layout.kind is not PlotKind.LINE)
         self._redraw()
 
     def cue(self, **changes: object) -> None:

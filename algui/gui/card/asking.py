@@ -54,16 +54,16 @@ class AskingPage(QWidget):
         self.setLayout(self._page)
         for positive, answer in enumerate(self.buttons):
             answer.hovered.connect(partial(self._point_at, bool(positive)))
-        store.outlook.changed.connect(self._show_outlook)
+        store.view.outlook.changed.connect(self._show_outlook)
 
     @property
     def shows_item(self) -> bool:
-        return needs_room(self._store.state.pool) or self._store.plot_hidden.value
+        return needs_room(self._store.state.pool) or self._store.view.plot_hidden.value
 
     def answer(self, positive: bool) -> None:
         """Answer the question, provided that the person has been shown it."""
         if self._seen() and can_answer(self._store):
-            self._store.playing.set(False)
+            self._store.view.playing.set(False)
             self._pointed_at = None
             self._store.answer(positive)
 
@@ -72,7 +72,7 @@ class AskingPage(QWidget):
             self._store.apply(partial(edits.skip, row=self._showing.row))
 
     def refresh(self) -> None:
-        store, question = self._store, self._store.question.value
+        store, question = self._store, self._store.view.question.value
         if question != self._showing:
             self._showing, self._turns_unseen = question, _TURNS_TO_DRAIN
             self._turn.stop()
@@ -95,9 +95,9 @@ class AskingPage(QWidget):
         self.back.setText("Deselect" if question.why is Asking.SELECTION else "Stop checking")
         self.back.setVisible(question.why is not Asking.QUERY and not terse)
         for answer in self.buttons:
-            answer.setFixedHeight(store.theme.value.px(48 if terse else 58))
+            answer.setFixedHeight(store.view.theme.value.px(48 if terse else 58))
             answer.setEnabled(can_answer(store))
-            answer.key.setHidden(store.presenting.value)
+            answer.key.setHidden(store.view.presenting.value)
         self._show_outlook()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -112,14 +112,14 @@ class AskingPage(QWidget):
     def _seen(self) -> bool:
         store = self._store
         ready = not self._turns_unseen or store.patience is None
-        current = self._showing == store.question.value and not store.busy.value
+        current = self._showing == store.view.question.value and not store.busy.value
         return ready and current and not self.item.loading
 
     def _forecasts(self) -> bool:
         """Figures that could sway an answer stay away from checks, and go with the plot."""
-        store, question = self._store, self._store.question.value
+        store, question = self._store, self._store.view.question.value
         asks = question is not None and question.why in (Asking.QUERY, Asking.SELECTION)
-        return asks and store.suggesting.value and not store.plot_hidden.value
+        return asks and store.view.suggesting.value and not store.view.plot_hidden.value
 
     def _show_outlook(self) -> None:
         store = self._store
@@ -133,23 +133,23 @@ class AskingPage(QWidget):
         self._preview()
 
     def _preview(self) -> None:
-        store, outlook, old = self._store, self._store.outlook.value, self._previewed
+        store, outlook, old = self._store, self._store.view.outlook.value, self._previewed
         self._previewed = None
         if outlook and self._pointed_at is not None and self._forecasts():
             self._previewed = outlook[self._pointed_at]
-        if self._previewed is not None or store.preview.value is old:
-            store.preview.set(self._previewed)
+        if self._previewed is not None or store.view.preview.value is old:
+            store.view.preview.set(self._previewed)
 
 
 def can_answer(store: Store) -> bool:
     """Whoever picks the queries against a hidden target does not answer them too."""
-    duel = not store.suggesting.value and store.target.value is not None
-    return store.question.value is not None and not duel
+    duel = not store.view.suggesting.value and store.view.target.value is not None
+    return store.view.question.value is not None and not duel
 
 
 def can_skip(store: Store) -> bool:
     """Only an open point. A skipped spot check would spoil the random draw."""
-    question, state = store.question.value, store.state
+    question, state = store.view.question.value, store.state
     if question is None or question.why not in (Asking.QUERY, Asking.SELECTION):
         return False
     return can_answer(store) and bool(state.outcome.askable[state.pool.point_of_row[question.row]])
@@ -175,7 +175,7 @@ def _why(store: Store, question: Question) -> str:
         why = "Your selection"
     else:
         why = f"Question {len(state.answers) + 1:,}"
-        if store.check.value is Asking.DOUBLE_CHECK:
+        if store.view.check.value is Asking.DOUBLE_CHECK:
             why += " · following up your correction"
     parts = [why]
     name, pictured = row_id(state.pool, question.row), has_pictures(state.pool)
@@ -198,7 +198,7 @@ def _note(store: Store, question: Question) -> str:
         return "Press Space to ask about it."
     if question.why is Asking.SELECTION:
         known = int(state.outcome.labels[question.row])
-        if known == UNKNOWN or store.plot_hidden.value:
+        if known == UNKNOWN or store.view.plot_hidden.value:
             return ""
         source = "Answered" if state.outcome.sources[question.row] == Source.ASKED else "Inferred"
         return f"{source}: {class_name(state.pool, bool(known))}"
@@ -213,16 +213,18 @@ def _note(store: Store, question: Question) -> str:
 
 
 def _leaves(store: Store, positive: bool) -> str:
-    if store.outlook.value is None:
+    if store.view.outlook.value is None:
         return ""
-    now, spaces = store.state.space, [state.space for state in store.outlook.value]
+    now, spaces = store.state.space, [state.space for state in store.view.outlook.value]
     after = spaces[positive]
     if after.empty:
         return "leaves none: a conflict"
     if after.size is not None and not after.tolerant:
-        if after.exact and after.size < 1000 and not store.presenting.value:
+        if after.exact and after.size < 1000 and not store.view.presenting.value:
             return f"leaves {counted(after.size, 'labeling')}"
         return f"leaves {amount(after.size, after.exact)}"
-    assert store.question.value is not None
-    chance = 0.5 if now.empty else now.chance(int(now.pool.point_of_row[store.question.value.row]))
+    assert store.view.question.value is not None
+    chance = (
+        0.5 if now.empty else now.chance(int(now.pool.point_of_row[store.view.question.value.row]))
+    )
     return likelihood(chance if positive else 1 - chance)

@@ -36,19 +36,25 @@ class Card(View):
         self.setLayout(vbox(frame("card", vbox(scrolled(self._pages), margin=1))))
         self.setAccessibleName("Query card")
         SingleClicks(self).guard(self)
-        values = store.question, store.check, store.plot_hidden, store.suggesting, store.target
+        values = (
+            store.view.question,
+            store.view.check,
+            store.view.plot_hidden,
+            store.view.suggesting,
+            store.view.target,
+        )
         self.watch(*(value.changed for value in values))
 
     def wanted_height(self, width: int, room: int) -> int:
         """The height that shows the whole page, with a fair share of ``room`` for an item."""
-        least = 0 if is_terse(self.store) else self.store.theme.value.px(_LEAST_HEIGHT)
+        least = 0 if is_terse(self.store) else self.store.view.theme.value.px(_LEAST_HEIGHT)
         if self.page is not self.result and needs_room(self.store.state.pool):
             share = max(least + 140, round(room * _ITEM_SHARE))
             fields = short_fields(self.store.state.pool)
             if fields is None or self.page is self.conflict or not least:
                 return share
             lines = max(2, (fields + 1) // 2)
-            return min(share, least + lines * self.store.theme.value.px(_FIELD_HEIGHT))
+            return min(share, least + lines * self.store.view.theme.value.px(_FIELD_HEIGHT))
         remeasure(self)
         wraps = self._pages.hasHeightForWidth()
         needed = self._pages.heightForWidth(width - 4) if wraps else self._pages.sizeHint().height()
@@ -58,7 +64,7 @@ class Card(View):
         store = self.store
         page: AskingPage | ResultPage | ConflictPage = self.asking
         self.asking.refresh()
-        if store.question.value is None:
+        if store.view.question.value is None:
             page = self.conflict if store.state.outcome.status is Status.CONFLICT else self.result
             page.refresh()
         self.page = page
@@ -66,7 +72,7 @@ class Card(View):
             if other is not page:
                 other.hide()
         page.show()
-        noted, scale = bool(self.asking.note.text()), store.theme.value.scale
+        noted, scale = bool(self.asking.note.text()), store.view.theme.value.scale
         shape = page, self.asking.shows_item, store.state.pool.items, noted, scale, is_terse(store)
         if shape != self._shape or page is not self.asking:
             self._shape = shape

@@ -69,7 +69,7 @@ class ConflictPage(QWidget):
         self.answers.setCurrentRow(self.answers.count() - 1)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._store.hovered.set(None)
+        self._store.view.hovered.set(None)
 
     def _chosen(self) -> int:
         return int(self.answers.currentItem().data(_ROW))
@@ -81,7 +81,7 @@ class ConflictPage(QWidget):
             self._light(self.answers.currentItem())
 
     def _light(self, entry: QListWidgetItem) -> None:
-        self._store.hovered.set(entry.data(_ROW))
+        self._store.view.hovered.set(entry.data(_ROW))
 
     def _change(self) -> None:
         row = self._chosen()

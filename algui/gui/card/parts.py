@@ -67,7 +67,7 @@ class AnswerButton(QPushButton):
 
 def is_terse(store: Store) -> bool:
     """In a presented lesson the lesson does the talking, and the tree needs the card's room."""
-    return store.presenting.value and store.borrowed.value
+    return store.view.presenting.value and store.borrowed.value
 
 
 def needs_room(pool: Pool) -> bool:

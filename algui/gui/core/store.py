@@ -1,19 +1,15 @@
-"""The window's one source of truth: the state, and what is selected, previewed or checked."""
+"""Holds the window's state: applies edits, keeps the undo history, and saves each change."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from algui.arrays import Bools
 from algui.errors import InputError
 from algui.gui.core.jobs import Job
-from algui.gui.core.prefetch import Outlook, warm
-from algui.gui.core.questions import check_is_over, is_blind, question_of, same_row
-from algui.gui.core.theme import LIGHT, Theme
-from algui.gui.core.values import Asking, Question, Tool, Value, Workspace
-from algui.lab.targets import Oracle, Target
+from algui.gui.core.prefetch import warm
+from algui.gui.core.values import Asking, Value
+from algui.gui.core.view_state import ViewState
 from algui.session import edits
 from algui.session.edits import Edit
 from algui.session.history import History
@@ -38,41 +34,15 @@ class Store(QObject):
     """Other work was opened, with a new history. Comes just before its ``changed``."""
     message = Signal(str, bool)
     """Words for the person, and whether they tell of a problem."""
-    panel_requested = Signal(str)
-    """Anyone may emit a panel's id, to have the window show that panel."""
 
     def __init__(self, state: State, patience: float | None = PATIENCE_SECONDS) -> None:
         super().__init__()
         self.patience = patience
         self.keeper: Keeper | None = None
         """Saves each state, off the GUI thread and before it shows. Loading replaces it."""
-        self.selected = Value[int | None](None, self)
-        self.hovered = Value[int | None](None, self)
-        self.preview = Value[State | None](None, self)
-        """A warm state of the same pool, to draw in place of the current one."""
-        self.highlight = Value[Bools | None](None, self)
-        """A labeling of the pool's points, whose line is to be drawn."""
-        self.check = Value[Asking | None](None, self)
-        """The check that is under way."""
-        self.question = Value[Question | None](None, self)
-        self.outlook = Outlook(self)
-        self.suggesting = Value(True, self)
-        """False while the person is to pick the queries, so that nothing may show greedy's."""
-        self.target = Value[Oracle | None](None, self)
-        """Who answers on Step and Play; None for the person. A ``Target`` fits the pool."""
-        self.playing = Value(False, self)
-        """While True the target answers, one query after another."""
-        self.stepper = Value[Callable[[int], None] | None](None, self)
-        """Takes a clicker's +1 and -1, in place of a step and an undo."""
         self.borrowed = Value(False, self)
         """Whether the open work is put aside. See ``borrow``."""
-        self.snap = Value(False, self)
         self.busy = Value(False, self)
-        self.tool = Value(Tool.ADD, self)
-        self.workspace = Value(Workspace.LABEL, self)
-        self.presenting = Value(False, self)
-        self.plot_hidden = Value(False, self)
-        self.theme = Value[Theme](LIGHT, self)
 
         self._history = History(warm(state))
         self._state = state
@@ -86,24 +56,15 @@ class Store(QObject):
         self._job = Job(self)
         self._job.done.connect(self._arrive)
         self._job.failed.connect(self._refuse)
-        for value in (self.selected, self.check, self.suggesting):
-            value.changed.connect(self._ask)
-        self._ask()
+        self.view = ViewState(state, self._is_changing, self, synchronous=patience is None)
+        """What is selected, previewed or shown. None of it is saved or undone."""
+        self.changed.connect(self.view.highlighter.release)
+        self.view.prefetch()
 
     @property
     def state(self) -> State:
         """The current state; during a gesture, its latest draft."""
         return self._state
-
-    @property
-    def shown(self) -> State:
-        """The state to draw: the preview if there is one."""
-        return self.preview.value or self._state
-
-    @property
-    def blind(self) -> bool:
-        """Whether a check has the card, during which nothing may reveal a label."""
-        return is_blind(self._state, self.check.value)
 
     @property
     def in_gesture(self) -> bool:
@@ -140,8 +101,8 @@ class Store(QObject):
 
     def answer(self, positive: bool) -> bool:
         """Answer the question on the card; False if there is none, or it is about to change."""
-        question = self.question.value
-        if question is None or self._job.running or self.in_gesture:
+        question = self.view.question.value
+        if question is None or self._is_changing():
             return False
         record = edits.spot_check if question.why is Asking.SPOT_CHECK else edits.answer
         return self.apply(lambda state: record(state, question.row, positive))
@@ -173,7 +134,7 @@ class Store(QObject):
         if self.in_gesture:
             self.cancel_gesture()
             return
-        self.playing.set(False)
+        self.view.playing.set(False)
         if self._loading:
             self._loading = None
         elif self._pending:
@@ -208,7 +169,10 @@ class Store(QObject):
         """Block until the latest change has arrived and, with no limit, its outlook too."""
         self._job.wait(seconds)
         if seconds is None:
-            self.outlook.wait()
+            self.view.outlook.wait()
+
+    def _is_changing(self) -> bool:
+        return self.in_gesture or self._job.running
 
     def _switch(self, work: _Work, *, borrowing: bool) -> None:
         self._gesture_base = self._draft = None
@@ -231,14 +195,14 @@ class Store(QObject):
             return None
 
     def _commit(self, state: State) -> None:
-        self.outlook.lend_to(state)
+        self.view.outlook.lend_to(state)
         if state != self._head:
             self._pending.append(state)
         self._show(self._head)
 
     def _show(self, state: State) -> None:
         keeper = None if self.in_gesture or self._loading else self.keeper
-        self.outlook.cancel()
+        self.view.outlook.cancel()
         self._drafted = self._draft
         self._job.start(partial(_prepare, state, keeper))
         if not self._job.wait(self.patience):
@@ -265,54 +229,24 @@ class Store(QObject):
             (self._history.undo if steps > 0 else self._history.redo)()
         self._pending, self._loading, self._gesture_base, self._draft = [], None, None, None
         self.busy.set(False)
-        self.playing.set(False)
+        self.view.playing.set(False)
         if retreat:
             self._show(self._head)
         self.warn(problem)
 
     def _publish(self, state: State, *, loaded: bool) -> None:
-        old, self._state = self._state, state
-        resets: list[tuple[Value[Any], object]] = [(self.preview, None), (self.outlook, None)]
-        if loaded or state.pool is not old.pool:
-            resets += [(self.highlight, None), (self.playing, False)]
-            if loaded or isinstance(self.target.value, Target):
-                resets.append((self.target, None))
-        for value in (self.selected, self.hovered):
-            if loaded or not same_row(old, state, value.value):
-                resets.append((value, None))
-        if (state.answers, state.skips) != (old.answers, old.skips) or self.blind:
-            resets.append((self.selected, None))
-        if loaded or check_is_over(self.check.value, old, state):
-            resets.append((self.check, None))
-        if loaded:
-            resets += [(self.suggesting, True), (self.borrowed, self._aside is not None)]
-        moved = [value for value, new in [*resets, (self.busy, False)] if value.put(new)]
-        if self.question.put(self._question()):
-            moved.append(self.question)
+        self._state = state
+        changed = self.view.follow(state, loaded=loaded)
+        if loaded and self.borrowed.put(self._aside is not None):
+            changed.append(self.borrowed)
+        if self.busy.put(False):
+            changed.append(self.busy)
         if loaded:
             self.loaded.emit()
         self.changed.emit()
-        for value in moved:
+        for value in changed:
             value.changed.emit()
-        self._look_ahead()
-
-    def _ask(self) -> None:
-        if self.question.put(self._question()):
-            self.outlook.set(None)
-            self.question.changed.emit()
-            self._look_ahead()
-
-    def _question(self) -> Question | None:
-        check, selected = self.check.value, self.selected.value
-        return question_of(self._state, check, selected, suggesting=self.suggesting.value)
-
-    def _look_ahead(self) -> None:
-        self.outlook.cancel()
-        question, changing = self.question.value, self.in_gesture or self._job.running
-        if question and question.why is not Asking.SPOT_CHECK and not changing:
-            self.outlook.plan(self._state, question.row)
-            if self.patience is None:
-                self.outlook.wait()
+        self.view.prefetch()
 
 
 def _prepare(state: State, keeper: Keeper | None, report: Reporter) -> State:

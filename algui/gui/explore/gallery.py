@@ -45,7 +45,7 @@ class GalleryPanel(View):
         self.pools.setCurrentRow(0)
 
     def refresh(self) -> None:
-        theme = self.store.theme.value
+        theme = self.store.view.theme.value
         if theme == self._drawn_in:
             return
         self._drawn_in, side = theme, theme.px(_ICON)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from algui.errors import InputError
-from algui.gui.canvas.highlighter import Highlighter
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.explore.sketch import tile_icon
@@ -45,13 +44,13 @@ class HardestPanel(View):
         self.tiles.setMouseTracking(True)
         self.setLayout(vbox(self.note, self.tiles, margin=GAP, gap=4))
         self._subject: State | None = None
-        self._highlighter = Highlighter.of(store)
+        self._highlighter = store.view.highlighter
         self.job.done.connect(self._arrive)
         self.job.failed.connect(self.note.setText)
         self.tiles.itemClicked.connect(self._play)
         self.tiles.itemActivated.connect(self._play)
         self.tiles.itemEntered.connect(self._preview)
-        store.theme.changed.connect(self._draw)
+        store.view.theme.changed.connect(self._draw)
 
     def refresh(self) -> None:
         subject = edits.restart(self.store.state)
@@ -83,7 +82,7 @@ class HardestPanel(View):
     def _draw(self) -> None:
         if self._subject is None or not self.targets:
             return
-        theme, places = self.store.theme.value, np.arange(len(self.targets))
+        theme, places = self.store.view.theme.value, np.arange(len(self.targets))
         table = Table.uniform(np.array([target.labeling for target in self.targets]))
         layout = lay_out(self._subject.pool)
         listing = Listing(self._subject, layout, table, places, 0 * places, whole=False)
@@ -106,7 +105,7 @@ class HardestPanel(View):
         if not store.busy.value and store.apply(edits.restart):
             self._highlighter.hover(None)
             # A selected point would be asked in place of the strategy's first query.
-            store.selected.set(None)
-            store.check.set(None)
-            store.target.set(labeling_target(store.state.pool, labeling))
-            store.playing.set(True)
+            store.view.selected.set(None)
+            store.view.check.set(None)
+            store.view.target.set(labeling_target(store.state.pool, labeling))
+            store.view.playing.set(True)

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from algui.arrays import Floats
 from algui.errors import InputError
 from algui.geometry.regions import Box
-from algui.gui.canvas.layers import HeatMap, Layers
 from algui.gui.core.jobs import Job
+from algui.gui.core.layers import HeatMap
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
 from algui.lab.heat import check_heat_map, heat_map
@@ -43,7 +43,7 @@ class HeatMapper(QObject):
         super().__init__(parent)
         self.note = ""
         self.job = Job(self)
-        self._store, self._layers = store, Layers.of(store)
+        self._store, self._layers = store, store.view.layers
         self._objective: Objective | None = None
         self._subject: _Subject | None = None
         self._box: Box | None = None
@@ -55,7 +55,7 @@ class HeatMapper(QObject):
         self.job.done.connect(self._show)
         self.job.failed.connect(self._tell)
         self.job.running_changed.connect(self.changed)
-        for signal in (store.changed, store.selected.changed, store.workspace.changed):
+        for signal in (store.changed, store.view.selected.changed, store.view.workspace.changed):
             signal.connect(self._update)
         self._layers.visible_box.changed.connect(self._rest.start)
 
@@ -79,8 +79,8 @@ class HeatMapper(QObject):
         self._tell(note)
 
     def _wanted(self) -> _Subject | None:
-        state, row, objective = self._store.state, self._store.selected.value, self._objective
-        if objective is None or self._store.workspace.value is not Workspace.EXPLORE:
+        state, row, objective = self._store.state, self._store.view.selected.value, self._objective
+        if objective is None or self._store.view.workspace.value is not Workspace.EXPLORE:
             return None
         check_heat_map(state.pool, state.settings, objective)
         if row is None:

@@ -19,9 +19,9 @@ _PLACES = 4
 class MeasuresPanel(View):
     """Of the pool and the prior, from the first query on. What is not proven reads as a bound."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, analyst: Analyst) -> None:
         super().__init__(store)
-        self.analyst, self.mapper = Analyst.of(store), HeatMapper(store, self)
+        self.analyst, self.mapper = analyst, HeatMapper(store, self)
         self.tiles = {name: Readout(OBJECTIVES[name].title) for name in _TILES}
         self.heat = QCheckBox("Heat map of")
         set_tip(self.heat, "What the objective would be if the selected point stood elsewhere")

@@ -63,7 +63,7 @@ class Sketch(QWidget):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(64, 64)
-        store.theme.changed.connect(self.update)
+        store.view.theme.changed.connect(self.update)
 
     def show_pool(self, pool: Pool | None) -> None:
         self.pool = pool
@@ -73,7 +73,7 @@ class Sketch(QWidget):
         return QSize(160, 120)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self._store.theme.value
+        theme = self._store.view.theme.value
         with QPainter(self) as painter:
             _paint_tile(painter, theme, QRectF(self.rect()))
             if self.pool is not None:

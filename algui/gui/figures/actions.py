@@ -20,7 +20,7 @@ from algui.workers import Reporter, in_process
 
 def _open_handed(store: Store) -> bool:
     """Whether labels and queries may be shown: not in spot checks, nor while a student picks."""
-    return store.suggesting.value and not store.blind
+    return store.view.suggesting.value and not store.view.blind
 
 
 def _export_tree(name: str, host: Host) -> None:
@@ -49,7 +49,7 @@ def _save_movie(host: Host) -> None:
     store = host.store
 
     def start(path: Path) -> None:
-        work = partial(write_movie, store.state, path, store.theme.value)
+        work = partial(write_movie, store.state, path, store.view.theme.value)
         write_in_background(store, host.window(), path, work)
 
     ask_target(

@@ -26,7 +26,7 @@ class FigureDialog(QDialog):
         self.setWindowTitle("Save or copy a figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._store, self._window = store, window
-        theme = store.theme.value
+        theme = store.view.theme.value
         self._figures = [*figures_in(window, theme), widget_figure(window, theme, "Whole window")]
         self.choice = QComboBox()
         self.choice.setAccessibleName("Figure")

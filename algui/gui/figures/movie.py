@@ -14,13 +14,13 @@ from algui.gui.canvas.figure import paint_state
 from algui.gui.core.theme import Theme
 from algui.gui.figures.figure import Figure, check_suffix
 from algui.gui.figures.palette import Palette
-from algui.gui.tree.picture import Marks, Picture
+from algui.gui.tree.picture import Marks, TreePicture
 from algui.progress import Progress, silent
 from algui.session import edits
 from algui.session.outcome import Source, Status
 from algui.session.state import State
 from algui.views.tree.camera import Camera
-from algui.views.tree.explored import Explored, Node, findings, origins
+from algui.views.tree.explored import Explored, ExploredNode, findings, origins
 from algui.views.tree.motion import Motion
 from algui.views.wording import amount, counted, row_name
 
@@ -50,7 +50,7 @@ def _frames(run: State, theme: Theme, progress: Progress) -> Iterator[Image.Imag
     total, palette = len(run.answers), Palette(theme)
     glides = total <= _GLIDES_UP_TO
     explored = Explored(edits.rewind(run, 0))
-    before: tuple[Camera, list[Node]] | None = None
+    before: tuple[Camera, list[ExploredNode]] | None = None
     for count in range(total + 1):
         progress(count / (total + 1))
         state = run if count == total else replace(edits.rewind(run, count), spot_checks=())
@@ -67,9 +67,9 @@ def _frames(run: State, theme: Theme, progress: Progress) -> Iterator[Image.Imag
             start = Motion.at_rest(before[0].diagram).into(diagram, origins(before[1], nodes))
             for part in _GLIDE:
                 view, motion = before[0].towards(camera, part), start.towards(diagram, part)
-                yield _frame(stage, Picture(view, theme, marks, motion), palette, _GLIDE_MS)
+                yield _frame(stage, TreePicture(view, theme, marks, motion), palette, _GLIDE_MS)
         hold = _END_MS if count == total else _HOLD_MS if glides else _BRISK_MS
-        yield _frame(stage, Picture(camera, theme, marks), palette, hold)
+        yield _frame(stage, TreePicture(camera, theme, marks), palette, hold)
         before = camera, nodes
 
 
@@ -119,7 +119,7 @@ def _inside(card: QRectF) -> QRectF:
     return card.adjusted(_INSET, _INSET, -_INSET, -_INSET)
 
 
-def _frame(stage: QImage, tree: Picture, palette: Palette, milliseconds: int) -> Image.Image:
+def _frame(stage: QImage, tree: TreePicture, palette: Palette, milliseconds: int) -> Image.Image:
     image = stage.copy()
     with QPainter(image) as painter:
         painter.setClipRect(_inside(_TREE))

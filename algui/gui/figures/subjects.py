@@ -13,7 +13,7 @@ from algui.gui.canvas.figure import paint_state
 from algui.gui.canvas.pens import saved
 from algui.gui.core.theme import Theme
 from algui.gui.figures.figure import Figure
-from algui.gui.tree.picture import Marks, Picture
+from algui.gui.tree.picture import Marks, TreePicture
 from algui.gui.tree.view import TreeView
 from algui.session.state import State
 from algui.views.tree.camera import BORDER, PITCH, Camera
@@ -39,7 +39,9 @@ def tree_figure(diagram: Diagram, theme: Theme, current: int, name: str = "Query
     if max(width, height) > _LARGEST_TREE:
         width, height = min(width, _OVERVIEW_SIZE[0]), min(height, _OVERVIEW_SIZE[1])
     camera = Camera(diagram, width, height, theme.scale).overview()
-    return Figure(name, width, height, theme.surface, Picture(camera, theme, Marks(current)).paint)
+    return Figure(
+        name, width, height, theme.surface, TreePicture(camera, theme, Marks(current)).paint
+    )
 
 
 def widget_figure(widget: QWidget, theme: Theme, name: str) -> Figure:

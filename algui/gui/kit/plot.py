@@ -19,14 +19,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.setContentsMargins(4, 8, 12, 4)
         self.name_axes(x, y)
-        store.theme.changed.connect(self._restyle)
+        store.view.theme.changed.connect(self._restyle)
 
     def name_axes(self, x: str, y: str) -> None:
         self._names = {"bottom": x, "left": y}
         self._restyle()
 
     def _restyle(self) -> None:
-        theme = self._store.theme.value
+        theme = self._store.view.theme.value
         self.setBackground(theme.surface)
         for side, name in self._names.items():
             axis = self.plotItem.getAxis(side)

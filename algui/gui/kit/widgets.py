@@ -38,7 +38,7 @@ class View(QWidget):
         super().__init__()
         self.store = store
         self._stale = True
-        self.watch(store.changed, store.theme.changed)
+        self.watch(store.changed, store.view.theme.changed)
 
     def watch(self, *signals: SignalInstance) -> None:
         for signal in signals:
@@ -67,7 +67,7 @@ class IconButton(QToolButton):
         super().__init__()
         self._store = store
         self.show_icon(name, tip)
-        store.theme.changed.connect(self._tint)
+        store.view.theme.changed.connect(self._tint)
 
     def show_icon(self, name: str, tip: str) -> None:
         self._name = name
@@ -76,7 +76,7 @@ class IconButton(QToolButton):
         self._tint()
 
     def _tint(self) -> None:
-        self.setIcon(icon(self._name, self._store.theme.value.muted))
+        self.setIcon(icon(self._name, self._store.view.theme.value.muted))
 
 
 class ElidedLabel(QLabel):

@@ -78,7 +78,7 @@ class AnswersPanel(View):
         page.setStretch(1, 1)
         self.setLayout(page)
         store.loaded.connect(self._drop_choice)
-        store.selected.changed.connect(self._follow)
+        store.view.selected.changed.connect(self._follow)
 
     def refresh(self) -> None:
         state = self.store.state
@@ -130,11 +130,11 @@ class AnswersPanel(View):
     def _pick(self) -> None:
         for index in self.table.selectionModel().selectedRows():
             self._row = self._said.entry(index.row()).row
-            self.store.selected.set(self._row)
+            self.store.view.selected.set(self._row)
             self._mark()
 
     def _follow(self) -> None:
-        row = self.store.selected.value
+        row = self.store.view.selected.value
         if row not in (None, self._row) and self.isVisible():
             self._row = row
             self._mark()
@@ -161,14 +161,14 @@ class AnswersPanel(View):
         entry = self._entry
         row = entry.row if entry and entry.answer is None else None
         if self.store.apply(partial(edits.revisit, row=row)) and row is not None:
-            self.store.selected.set(row)
+            self.store.view.selected.set(row)
 
 
 class _Said(QAbstractTableModel):
     def __init__(self, panel: View) -> None:
         super().__init__(panel)
         self.thumbnails = Thumbnails(self)
-        self._theme = panel.store.theme
+        self._theme = panel.store.view.theme
         self.show(panel.store.state)
 
     def show(self, state: State) -> None:

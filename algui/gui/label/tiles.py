@@ -33,7 +33,7 @@ class Tiles(QListView):
     def __init__(self, store: Store, *, positive: bool) -> None:
         super().__init__(uniformItemSizes=True, isWrapping=True)
         self.store, self.positive, self.pool = store, positive, store.state.pool
-        self.rows = _Rows(self)
+        self.rows = _TileModel(self)
         self.thumbnails = Thumbnails(self)
         self.thumbnails.arrived.connect(self._repaint)
         self.setAccessibleName(f"{'Positive' if positive else 'Negative'} rows to review")
@@ -43,10 +43,10 @@ class Tiles(QListView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setModel(self.rows)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_TilePainter(self))
         self.clicked.connect(self._select)
         self.selectionModel().selectionChanged.connect(lambda: self._select(self.currentIndex()))
-        store.selected.changed.connect(self._repaint)
+        store.view.selected.changed.connect(self._repaint)
 
     def show_rows(self, pool: Pool, rows: Indices) -> None:
         """Show other rows. Within one pool the view keeps its place."""
@@ -70,7 +70,7 @@ class Tiles(QListView):
 
     def _fit(self) -> None:
         """Share the width evenly among as many tiles as fit."""
-        px, room = self.store.theme.value.px, self.viewport().width() - 2
+        px, room = self.store.view.theme.value.px, self.viewport().width() - 2
         pictured, drawn = has_pictures(self.pool), self.pool.items and self.pool.items.pictures
         least = px(190 if not pictured else 80 if drawn is None else 60)
         width = max(1, room // max(1, room // least))
@@ -78,13 +78,13 @@ class Tiles(QListView):
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and self.pool is self.store.state.pool:
-            self.store.selected.set(self.rows.at(index))
+            self.store.view.selected.set(self.rows.at(index))
 
     def _repaint(self) -> None:
         self.viewport().update()
 
 
-class _Rows(QAbstractListModel):
+class _TileModel(QAbstractListModel):
     """Grows by a page whenever the view reaches its end."""
 
     def __init__(self, tiles: Tiles) -> None:
@@ -122,7 +122,7 @@ class _Rows(QAbstractListModel):
         return plain_tip(words) if role == _Role.ToolTipRole else words
 
 
-class _Painter(QStyledItemDelegate):
+class _TilePainter(QStyledItemDelegate):
     def __init__(self, tiles: Tiles) -> None:
         super().__init__(tiles)
         self._tiles = tiles
@@ -132,9 +132,9 @@ class _Painter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         tiles = self._tiles
-        theme, row = tiles.store.theme.value, tiles.rows.at(index)
+        theme, row = tiles.store.view.theme.value, tiles.rows.at(index)
         tile, color = QRectF(option.rect).adjusted(2, 2, -2, -2), theme.of_class(tiles.positive)
-        chosen = row == tiles.store.selected.value
+        chosen = row == tiles.store.view.selected.value
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(theme.accent), 2.5) if chosen else QPen(Qt.PenStyle.NoPen))
@@ -148,7 +148,7 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
     def _write(self, painter: QPainter, room: QRectF, row: int, words: str) -> None:
-        theme, cut = self._tiles.store.theme.value, Qt.TextElideMode.ElideRight
+        theme, cut = self._tiles.store.view.theme.value, Qt.TextElideMode.ElideRight
         painter.setFont(theme.font(11))
         painter.setPen(QColor(theme.muted))
         metrics, title = painter.fontMetrics(), row_title(self._tiles.pool, row)

@@ -46,9 +46,9 @@ _SECTIONS = {
 class AnalysisPanel(View):
     """Of the pool and the prior, from the first query on. Answers do not change it."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, analyst: Analyst) -> None:
         super().__init__(store)
-        self.analyst = Analyst.of(store)
+        self.analyst = analyst
         self.values: dict[str, QLabel] = {}
         self.side_by_side: SideBySide | None = None
         self._drawn: object = None
@@ -73,7 +73,7 @@ class AnalysisPanel(View):
         self.limit.currentTextChanged.connect(self._set_limit)
         self.analyst.progressed.connect(lambda done: self.bar.setValue(round(100 * done)))
         self.analyst.watch(self)
-        self.watch(self.analyst.changed, store.suggesting.changed)
+        self.watch(self.analyst.changed, store.view.suggesting.changed)
 
     def _build_body(self) -> QWidget:
         tiles = hbox()
@@ -104,7 +104,7 @@ class AnalysisPanel(View):
         analyst, analysis = self.analyst, self.analyst.analysis
         self.body.setVisible(analysis is not None)
         self.body.setEnabled(not analyst.stale)
-        self.compare.setEnabled(analysis is not None and self.store.suggesting.value)
+        self.compare.setEnabled(analysis is not None and self.store.view.suggesting.value)
         self.bar.setVisible(analyst.running)
         if not analyst.running:
             self.bar.setValue(0)
@@ -113,14 +113,14 @@ class AnalysisPanel(View):
         self.run.setVisible(unfinished)
         self.limit.setVisible(unfinished)
         self.note.setText(analyst.problem or (_footnote(analysis) if analysis else "Analysing…"))
-        if analysis and self._drawn != (analysis, self.store.theme.value):
-            self._drawn = analysis, self.store.theme.value
+        if analysis and self._drawn != (analysis, self.store.view.theme.value):
+            self._drawn = analysis, self.store.view.theme.value
             for name, text in readout(analysis).items():
                 self.values[name].setText(text)
             self._draw_histogram(analysis)
 
     def _draw_histogram(self, analysis: Analysis) -> None:
-        theme = self.store.theme.value
+        theme = self.store.view.theme.value
         self.plot.setFixedHeight(theme.px(150))
         self._legend.clear()
         self._legend.setLabelTextColor(theme.muted)
@@ -152,7 +152,7 @@ class AnalysisPanel(View):
         self.analyst.search()
 
     def _compare(self) -> None:
-        self.side_by_side = self.side_by_side or SideBySide(self.store, self)
+        self.side_by_side = self.side_by_side or SideBySide(self.store, self.analyst, self)
         self.side_by_side.show()
         self.side_by_side.raise_()
 
@@ -189,21 +189,22 @@ def _footnote(analysis: Analysis) -> str:
     return text if analysis.exact else f"{text} Their masses are estimated by sampling."
 
 
-ENTRIES = (
-    Panel(
-        "analysis",
-        "Analysis",
-        AnalysisPanel,
-        Place.SIDE,
-        (Workspace.TEACH, Workspace.EXPLORE),
-        order=30,
-    ),
-    Action(
-        "example.claims",
-        "Check the paper's results",
-        show_claims,
-        menu="Examples",
-        group=90,
-        tip="Recompute each result, and show it beside the paper's bound",
-    ),
-)
+def entries(analyst: Analyst) -> tuple[Action | Panel, ...]:
+    return (
+        Panel(
+            "analysis",
+            "Analysis",
+            lambda store: AnalysisPanel(store, analyst),
+            Place.SIDE,
+            (Workspace.TEACH, Workspace.EXPLORE),
+            order=30,
+        ),
+        Action(
+            "example.claims",
+            "Check the paper's results",
+            show_claims,
+            menu="Examples",
+            group=90,
+            tip="Recompute each result, and show it beside the paper's bound",
+        ),
+    )

@@ -34,7 +34,7 @@ class ClaimsDialog(QDialog):
 
 def show_claims(host: Host) -> None:
     """Recompute the results in the background, and then show them."""
-    dialog = partial(ClaimsDialog, host.store.theme.value, host.window())
+    dialog = partial(ClaimsDialog, host.store.view.theme.value, host.window())
     run_with_progress(
         host.store,
         host.window(),

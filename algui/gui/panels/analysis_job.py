@@ -54,10 +54,6 @@ class Analyst(QObject):
             job.progressed.connect(self.progressed)
         store.changed.connect(self._update)
 
-    @classmethod
-    def of(cls, store: Store) -> "Analyst":
-        return store.findChild(cls) or cls(store)
-
     @property
     def stale(self) -> bool:
         """Whether ``analysis`` is of an earlier pool or prior than the store's."""

@@ -23,10 +23,10 @@ _HINT = "Drag to pan, scroll to zoom. A click previews a node on the canvas."
 class SideBySide(QDialog):
     """Follows the analysis, so a better tree shows as soon as it is found."""
 
-    def __init__(self, store: Store, parent: QWidget) -> None:
+    def __init__(self, store: Store, analyst: Analyst, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Greedy and optimal trees")
-        self._store, self._analyst = store, Analyst.of(store)
+        self._store, self._analyst = store, analyst
         self._shown: tuple[QueryTree, ...] = ()
         self._job = Job(self)
         self.views = TreeBrowser(store, "Greedy tree"), TreeBrowser(store, "Optimal tree")
@@ -56,7 +56,7 @@ class SideBySide(QDialog):
         self._analyst.changed.connect(self._refresh)
         self._analyst.watch(self)
         # The trees would give greedy's queries away.
-        store.suggesting.changed.connect(self.close)
+        store.view.suggesting.changed.connect(self.close)
 
     def _card(self, side: int, title: QLayout) -> QWidget:
         view = self.views[side]

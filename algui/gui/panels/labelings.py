@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from algui.arrays import Bools
 from algui.gui.canvas import pens
-from algui.gui.canvas.highlighter import Highlighter
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
@@ -76,10 +75,10 @@ class Gallery(QTableView):
         self.store, self.tiles = store, _Tiles()
         self.lit: int | None = None
         """The place of the labeling that the canvas shows."""
-        self._highlighter = Highlighter.of(store)
+        self._highlighter = store.view.highlighter
         self._thumbnail = lru_cache(maxsize=512)(_thumbnail)
         self.setModel(self.tiles)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_LabelingPainter(self))
         self.setMouseTracking(True)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -89,13 +88,13 @@ class Gallery(QTableView):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.entered.connect(self._hover)
         self.clicked.connect(self._click)
-        store.highlight.changed.connect(self._follow)
+        store.view.highlight.changed.connect(self._follow)
 
     def show_listing(self, listing: Listing | None) -> None:
         """Tiles grow a little past their least size, so that each row is full."""
         # The scroll bar always has its room, or its coming and going would change the rows.
         width = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
-        across = max(1, width // self.store.theme.value.px(_TILE + _GAP))
+        across = max(1, width // self.store.view.theme.value.px(_TILE + _GAP))
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setDefaultSectionSize(width // across)
         if listing is not self.tiles.listing:
@@ -105,7 +104,7 @@ class Gallery(QTableView):
         self._follow()
 
     def paint_tile(self, painter: QPainter, rect: QRectF, place: int) -> None:
-        listing, theme = self.tiles.listing, self.store.theme.value
+        listing, theme = self.tiles.listing, self.store.view.theme.value
         assert listing is not None
         side, ratio = round(rect.width()) - _GAP, self.devicePixelRatioF()
         with pens.saved(painter):
@@ -161,7 +160,7 @@ class Gallery(QTableView):
             self._highlighter.toggle(labeling)
 
     def _follow(self) -> None:
-        listing, labeling = self._current(), self.store.highlight.value
+        listing, labeling = self._current(), self.store.view.highlight.value
         self.lit = listing.find(labeling) if listing and labeling is not None else None
         if self.lit is not None:
             index = self.tiles.index(*divmod(self.lit, self.tiles.across))
@@ -172,7 +171,7 @@ class Gallery(QTableView):
         self.lit_changed.emit()
 
 
-class _Painter(QStyledItemDelegate):
+class _LabelingPainter(QStyledItemDelegate):
     def __init__(self, gallery: Gallery) -> None:
         super().__init__(gallery)
         self._gallery = gallery
@@ -193,11 +192,11 @@ class LabelingsPanel(View):
         self._job.done.connect(self.gallery.show_listing)
         self._job.failed.connect(self._refuse)
         self.gallery.lit_changed.connect(self._tell)
-        self.watch(store.check.changed)
+        self.watch(store.view.check.changed)
 
     def refresh(self) -> None:
         state = self.store.state
-        if self.store.blind:
+        if self.store.view.blind:
             self._job.cancel()
             self._refuse("The labelings are hidden during spot checks.")
             return

@@ -16,7 +16,7 @@ from algui.pools.labelings import Labelings, Table
 from algui.progress import Progress
 from algui.session.state import State
 from algui.views.canvas.lines import MAX_SKETCHED_POINTS, sketched_line
-from algui.views.canvas.placement import Kind, Layout, lay_out
+from algui.views.canvas.placement import Placement, PlotKind, lay_out
 from algui.views.canvas.scene import Mark
 from algui.views.canvas.viewport import Viewport
 from algui.views.wording import amount, counted, percent
@@ -32,7 +32,7 @@ class Listing:
     """Labelings ranked by how many answers they disagree with. A *place* is such a rank."""
 
     state: State
-    layout: Layout
+    layout: Placement
     labelings: Labelings
     order: Indices
     mistakes: Indices
@@ -79,7 +79,7 @@ class Listing:
 
     def sketch(self, painter: QPainter, theme: Theme, place: int, side: float) -> None:
         """Paint a labeling into the square from the origin to (side, side)."""
-        if self.layout.kind is Kind.MATRIX:
+        if self.layout.kind is PlotKind.MATRIX:
             _sketch_cells(painter, theme, self[place], side)
             return
         air = side / 8
@@ -116,7 +116,7 @@ def list_labelings(state: State, earlier: Listing | None, progress: Progress) ->
 
 
 def _sketch_line(
-    painter: QPainter, theme: Theme, view: Viewport, layout: Layout, labeling: Bools
+    painter: QPainter, theme: Theme, view: Viewport, layout: Placement, labeling: Bools
 ) -> None:
     separator = sketched_line(layout, labeling)
     if separator is None:

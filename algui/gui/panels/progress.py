@@ -22,7 +22,7 @@ MAX_STEPS = 80
 
 
 @dataclass(frozen=True)
-class Step:
+class CourseStep:
     """Where a run stood after some answers."""
 
     left: float
@@ -36,7 +36,7 @@ class Course:
     """The steps of a run, by the answers that led to each."""
 
     space: AnySpace
-    steps: dict[Facts, Step]
+    steps: dict[Facts, CourseStep]
 
     @property
     def counts_down(self) -> bool:
@@ -64,11 +64,11 @@ def _counts_down(space: AnySpace) -> bool:
     return not space.tolerant and space.size is not None
 
 
-def _step(space: AnySpace) -> Step:
+def _step(space: AnySpace) -> CourseStep:
     points = int(np.count_nonzero(space.open))
     if _counts_down(space):
-        return Step(space.size or 0, points, space.exact)
-    return Step((1 - space.agreement) * space.pool.multiplicity.sum(), points, exact=False)
+        return CourseStep(space.size or 0, points, space.exact)
+    return CourseStep((1 - space.agreement) * space.pool.multiplicity.sum(), points, exact=False)
 
 
 class ProgressPanel(View):
@@ -94,7 +94,7 @@ class ProgressPanel(View):
             self._job.wait(self.store.patience and self.store.patience / 4)
 
     def _show(self, course: Course) -> None:
-        self.course, theme, counted = course, self.store.theme.value, course.counts_down
+        self.course, theme, counted = course, self.store.view.theme.value, course.counts_down
         answers, steps = [len(facts) for facts in course.steps], course.steps.values()
         left = [math.log2(step.left) if counted else step.left for step in steps]
         longest = max(answers[-1], math.ceil(left[0]) if counted else 5, 1)

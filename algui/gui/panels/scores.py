@@ -103,7 +103,7 @@ class Scores:
         return f"{text}." if space.split.exact else f"{text}, estimated."
 
 
-class _Rows(QAbstractTableModel):
+class _ScoreModel(QAbstractTableModel):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -147,9 +147,9 @@ class ScoresTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName("Scores")
         self.setTabKeyNavigation(False)
-        self.store, self.rows = store, _Rows(store)
+        self.store, self.rows = store, _ScoreModel(store)
         self.setModel(self.rows)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_ScorePainter(self))
         # A click must leave the arrow keys to the card.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
@@ -159,11 +159,11 @@ class ScoresTable(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.entered.connect(lambda index: store.hovered.set(self._row(index)))
+        self.entered.connect(lambda index: store.view.hovered.set(self._row(index)))
         for signal in (self.clicked, self.activated):
-            signal.connect(lambda index: store.selected.set(self._row(index)))
+            signal.connect(lambda index: store.view.selected.set(self._row(index)))
         self.selectionModel().currentChanged.connect(lambda *_: self.viewport().update())
-        for value in (store.hovered, store.question):
+        for value in (store.view.hovered, store.view.question):
             value.changed.connect(self.viewport().update)
 
     @property
@@ -174,19 +174,19 @@ class ScoresTable(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Where the headers would be cut short, the bar and then the shrinkage give way."""
         super().resizeEvent(event)
-        room = self.width() // self.store.theme.value.px(_COLUMN)
+        room = self.width() // self.store.view.theme.value.px(_COLUMN)
         self.setColumnHidden(_BAR, room < len(_TIPS))
         self.setColumnHidden(len(_TIPS) - 1, room < len(_TIPS) - 1)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
-        self.store.hovered.set(None)
+        self.store.view.hovered.set(None)
 
     def _row(self, index: QModelIndex) -> int | None:
         return self.rows.scores.row(index.row()) if self.rows.scores else None
 
 
-class _Painter(QStyledItemDelegate):
+class _ScorePainter(QStyledItemDelegate):
     """Draws text and bars, and tints the rows that are asked about or pointed at."""
 
     def __init__(self, table: ScoresTable) -> None:
@@ -196,11 +196,15 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         scores, store = self._table.rows.scores, self._table.store
         assert scores is not None
-        theme, question, row = store.theme.value, store.question.value, scores.row(index.row())
+        theme, question, row = (
+            store.view.theme.value,
+            store.view.question.value,
+            scores.row(index.row()),
+        )
         cell = QRectF(self._table.visualRect(index))
         if question is not None and row == question.row:
             painter.fillRect(cell, faded(theme.accent, 0.13))
-        elif row == store.hovered.value or index.row() == self._table.focused_rank:
+        elif row == store.view.hovered.value or index.row() == self._table.focused_rank:
             painter.fillRect(cell, faded(theme.text, 0.07))
         if index.column() != _BAR:
             # Qt's own painting asks the model seven questions a cell, too slow for a drag.
@@ -225,7 +229,7 @@ class ScoresPanel(View):
         super().__init__(store)
         self.note, self.table = label(role="muted", wrap=True), ScoresTable(store)
         self.setLayout(vbox(self.note, self.table, margin=GAP, gap=2))
-        self.watch(store.suggesting.changed, store.check.changed)
+        self.watch(store.view.suggesting.changed, store.view.check.changed)
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
         self._pause.setInterval(_DRAG_MS)
@@ -240,9 +244,9 @@ class ScoresPanel(View):
 
     def _fill(self) -> None:
         state, scores = self.store.state, None
-        if self.store.blind:
+        if self.store.view.blind:
             self.note.setText("The scores are hidden during spot checks.")
-        elif not self.store.suggesting.value:
+        elif not self.store.view.suggesting.value:
             self.note.setText("The scores are hidden while you pick the queries.")
         elif state.space.empty:
             self.note.setText("No labeling fits the answers, so there is nothing to score.")
@@ -251,7 +255,7 @@ class ScoresPanel(View):
         else:
             scores = Scores.of(state)
             self.note.setText(scores.summary())
-        self.table.verticalHeader().setDefaultSectionSize(self.store.theme.value.px(24))
+        self.table.verticalHeader().setDefaultSectionSize(self.store.view.theme.value.px(24))
         self.table.horizontalHeader().setVisible(scores is not None)
         self.table.rows.reset(scores)
 

@@ -27,8 +27,8 @@ class Appearance(QObject):
         self._store = store
         self.shade = Shade.SYSTEM
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.follow_system)
-        store.presenting.changed.connect(self._rescale)
-        store.theme.changed.connect(self._apply)
+        store.view.presenting.changed.connect(self._rescale)
+        store.view.theme.changed.connect(self._apply)
         self._apply()
 
     def choose(self, shade: Shade) -> None:
@@ -40,14 +40,14 @@ class Appearance(QObject):
         self._set(dark=scheme == Qt.ColorScheme.Dark if system else self.shade is Shade.DARK)
 
     def _rescale(self) -> None:
-        self._set(dark=self._store.theme.value.dark)
+        self._set(dark=self._store.view.theme.value.dark)
 
     def _set(self, *, dark: bool) -> None:
-        scale = PRESENTATION_SCALE if self._store.presenting.value else 1.0
+        scale = PRESENTATION_SCALE if self._store.view.presenting.value else 1.0
         theme = replace(DARK if dark else LIGHT, scale=scale)
-        if theme != self._store.theme.value:
+        if theme != self._store.view.theme.value:
             apply_theme(theme)  # First, so that views measure the new type.
-            self._store.theme.set(theme)
+            self._store.view.theme.set(theme)
 
     def _apply(self) -> None:
-        apply_theme(self._store.theme.value)
+        apply_theme(self._store.view.theme.value)

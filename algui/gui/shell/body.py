@@ -50,9 +50,9 @@ class Body(QSplitter):
         self.splitterMoved.connect(self._share_out)
         for signal in (card.reshaped, self.side.folded_changed, self.below.folded_changed):
             signal.connect(self._share_out)
-        store.plot_hidden.changed.connect(self._place_card)
-        store.presenting.changed.connect(self._clear_the_stage)
-        store.panel_requested.connect(self.open)
+        store.view.plot_hidden.changed.connect(self._place_card)
+        store.view.presenting.changed.connect(self._clear_the_stage)
+        store.view.panel_requested.connect(self.open)
         self._place_card()
 
     def panel(self, name: str) -> QWidget:
@@ -68,14 +68,14 @@ class Body(QSplitter):
         """Show a panel, in another workspace if need be. The canvas gets its whole column."""
         panel = self.panels[name]
         if panel.place is Place.CANVAS:
-            self._store.plot_hidden.set(False)
+            self._store.view.plot_hidden.set(False)
             if not self.below.folded:
                 self.below.toggle()
         if panel.place not in (Place.SIDE, Place.BELOW):
             return
         dock = self.side if panel.place is Place.SIDE else self.below
-        if self._store.workspace.value not in panel.workspaces:
-            self._store.workspace.set(panel.workspaces[0])
+        if self._store.view.workspace.value not in panel.workspaces:
+            self._store.view.workspace.set(panel.workspaces[0])
         dock.open(name)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -86,7 +86,7 @@ class Body(QSplitter):
         return [panel for panel in self.panels.values() if panel.place is place]
 
     def _place_card(self) -> None:
-        hidden = self._store.plot_hidden.value
+        hidden = self._store.view.plot_hidden.value
         self.plot.setHidden(hidden)
         (self._left if hidden else self._right).insertWidget(0, self._card)
         self._card.show()
@@ -94,9 +94,9 @@ class Body(QSplitter):
 
     def _clear_the_stage(self) -> None:
         """A presentation starts with all the room for the canvas, and gives it back at its end."""
-        if self._store.presenting.value:
+        if self._store.view.presenting.value:
             self._reopen = not self.below.folded
-        if self._reopen and self.below.folded != self._store.presenting.value:
+        if self._reopen and self.below.folded != self._store.view.presenting.value:
             self.below.toggle()
 
     def _note_below(self) -> None:
@@ -104,7 +104,9 @@ class Body(QSplitter):
             self._below_share = self.below.height() / self._left.height()
 
     def _share_out(self) -> None:
-        self._right.setMinimumWidth((_LEAST_SIDE + self._store.theme.value.px(_LEAST_SIDE)) // 2)
+        self._right.setMinimumWidth(
+            (_LEAST_SIDE + self._store.view.theme.value.px(_LEAST_SIDE)) // 2
+        )
         height = self.height() - GAP
         below = max(_LEAST_BELOW, round(height * self._below_share))
         below = min(below, self.below.maximumHeight())
@@ -124,12 +126,12 @@ class _Heading(View):
         self._note.setMinimumWidth(1)
         self._note.setContentsMargins(10, 6, 10, 2)
         self.setLayout(vbox(self._note))
-        self.watch(store.presenting.changed)
+        self.watch(store.view.presenting.changed)
 
     def refresh(self) -> None:
         note = self.store.state.pool.about.note
         self._note.setText(note[:400])
-        self._note.setVisible(bool(note) and not self.store.presenting.value)
+        self._note.setVisible(bool(note) and not self.store.view.presenting.value)
 
 
 def _column(top: QWidget, bottom: QWidget) -> QSplitter:

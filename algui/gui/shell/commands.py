@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from algui.gui.canvas.layers import Layers
 from algui.gui.card.asking import AskingPage, can_answer, can_skip
 from algui.gui.card.result import can_spot_check
 from algui.gui.core.entries import Action, Host
@@ -58,7 +57,7 @@ def edit_actions() -> tuple[Action, ...]:
         _choice(
             "tool",
             tool,
-            lambda store: store.tool,
+            lambda store: store.view.tool,
             menu="Edit",
             group=20,
             keys=(key,),
@@ -73,7 +72,7 @@ def edit_actions() -> tuple[Action, ...]:
 
 def answer_actions(page: AskingPage, player: Player) -> tuple[Action, ...]:
     def arrow(positive: bool, host: Host) -> None:
-        if host.store.presenting.value:
+        if host.store.view.presenting.value:
             player.click(1 if positive else -1)
         else:
             page.answer(positive)
@@ -132,12 +131,12 @@ def play_actions(player: Player) -> tuple[Action, ...]:
         run(
             "run.play",
             "Play",
-            lambda host: _flip(host.store.playing),
+            lambda host: _flip(host.store.view.playing),
             keys=("Shift+Space",),
             icon="play",
             tip="Let the hidden line or the adversary answer to the end, or pause",
-            enabled=lambda store: player.can_step and store.suggesting.value,
-            checked=lambda store: store.playing.value,
+            enabled=lambda store: player.can_step and store.view.suggesting.value,
+            checked=lambda store: store.view.playing.value,
         ),
         Action("run.forward", "Go forward", lambda _: player.click(1), keys=("PgDown",)),
         Action("run.backward", "Go back", lambda _: player.click(-1), keys=("PgUp",)),
@@ -165,7 +164,7 @@ def check_actions() -> tuple[Action, ...]:
             "run.learn",
             "Learn from the spot checks",
             lambda host: host.store.apply(edits.learn_from_spot_checks),
-            enabled=lambda store: bool(store.state.spot_checks) and not store.blind,
+            enabled=lambda store: bool(store.state.spot_checks) and not store.view.blind,
         ),
         run(
             "run.restart",
@@ -196,7 +195,7 @@ def view_actions(appearance: Appearance, body: Body) -> tuple[Action, ...]:
             _choice(
                 "workspace",
                 workspace,
-                lambda store: store.workspace,
+                lambda store: store.view.workspace,
                 menu="View",
                 group=10,
                 keys=(f"Ctrl+{number}",),
@@ -214,19 +213,19 @@ def view_actions(appearance: Appearance, body: Body) -> tuple[Action, ...]:
         view(
             "view.hide-plot",
             "Hide the plot",
-            lambda host: _flip(host.store.plot_hidden),
+            lambda host: _flip(host.store.view.plot_hidden),
             keys=("H",),
             tip="So that a point's position cannot sway the answer",
-            checked=lambda store: store.plot_hidden.value,
+            checked=lambda store: store.view.plot_hidden.value,
         ),
         *map(shade, Shade),
         view(
             "view.present",
             "Presentation mode",
-            lambda host: _flip(host.store.presenting),
+            lambda host: _flip(host.store.view.presenting),
             group=80,
             keys=("F5", "Shift+F5", "F11"),
-            checked=lambda store: store.presenting.value,
+            checked=lambda store: store.view.presenting.value,
         ),
     )
 
@@ -244,7 +243,7 @@ def _choice(
 
 
 def _editable(store: Store) -> bool:
-    hidden = store.blind or store.plot_hidden.value
+    hidden = store.view.blind or store.view.plot_hidden.value
     return 0 < len(store.state.pool.columns) <= 2 and not hidden
 
 
@@ -253,18 +252,18 @@ def _flip(value: Value[bool]) -> None:
 
 
 def _draw_line(host: Host) -> None:
-    Layers.of(host.store).drawing.set(True)
+    host.store.view.layers.drawing.set(True)
 
 
 def _check(kind: Asking, host: Host) -> None:
-    host.store.playing.set(False)
-    host.store.preview.set(None)
-    host.store.selected.set(None)
-    host.store.check.set(kind)
+    host.store.view.playing.set(False)
+    host.store.view.preview.set(None)
+    host.store.view.selected.set(None)
+    host.store.view.check.set(kind)
 
 
 def _settings(host: Host) -> None:
-    host.store.playing.set(False)
+    host.store.view.playing.set(False)
     dialog = SettingsDialog(host.store, host.window())
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
@@ -277,11 +276,11 @@ def _back(host: Host) -> None:
         store.undo()
         return
     at_rest: tuple[tuple[Value[Any], object], ...] = (
-        (store.playing, False),
-        (store.selected, None),
-        (store.check, None),
-        (store.preview, None),
-        (store.presenting, False),
+        (store.view.playing, False),
+        (store.view.selected, None),
+        (store.view.check, None),
+        (store.view.preview, None),
+        (store.view.presenting, False),
     )
     for value, rest in at_rest:
         if value.value is not rest:

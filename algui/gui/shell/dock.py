@@ -55,34 +55,34 @@ class Dock(QFrame):
         self.tabs.currentChanged.connect(self._choose)
         self.tabs.tabBarClicked.connect(self._choose)
         self._fold.clicked.connect(self.toggle)
-        store.workspace.changed.connect(self._list)
-        store.theme.changed.connect(self._show)
-        store.question.changed.connect(self._draw_curtain)
+        store.view.workspace.changed.connect(self._list)
+        store.view.theme.changed.connect(self._show)
+        store.view.question.changed.connect(self._draw_curtain)
         self._list()
 
     @property
     def folded(self) -> bool:
-        return self._store.workspace.value in self._folded_in or not self.tabs.count()
+        return self._store.view.workspace.value in self._folded_in or not self.tabs.count()
 
     def toggle(self) -> None:
-        self._folded_in ^= {self._store.workspace.value}
+        self._folded_in ^= {self._store.view.workspace.value}
         self._show()
 
     def open(self, name: str) -> None:
         """Show a panel of the present workspace."""
-        workspace = self._store.workspace.value
+        workspace = self._store.view.workspace.value
         self._chosen[workspace] = name
         self._folded_in.discard(workspace)
         self._list()
 
     def _choose(self, index: int) -> None:
         if index >= 0:
-            self._chosen[self._store.workspace.value] = self.tabs.tabData(index)
-            self._folded_in.discard(self._store.workspace.value)
+            self._chosen[self._store.view.workspace.value] = self.tabs.tabData(index)
+            self._folded_in.discard(self._store.view.workspace.value)
             self._show()
 
     def _list(self) -> None:
-        workspace = self._store.workspace.value
+        workspace = self._store.view.workspace.value
         self.tabs.blockSignals(True)
         while self.tabs.count():
             self.tabs.removeTab(0)
@@ -96,7 +96,9 @@ class Dock(QFrame):
         self._show()
 
     def _draw_curtain(self) -> None:
-        if not self.folded and self._store.blind != (self.pages.currentWidget() is self._curtain):
+        if not self.folded and self._store.view.blind != (
+            self.pages.currentWidget() is self._curtain
+        ):
             self._show()
 
     def _show(self) -> None:
@@ -105,13 +107,13 @@ class Dock(QFrame):
             widget = self._widget_of(self.tabs.tabData(self.tabs.currentIndex()))
             if self.pages.indexOf(widget) < 0:
                 self.pages.addWidget(widget)
-            self.pages.setCurrentWidget(self._curtain if self._store.blind else widget)
+            self.pages.setCurrentWidget(self._curtain if self._store.view.blind else widget)
         self.pages.setHidden(folded)
         self._fold.show_icon(*(("chevron-up", "Unfold") if folded else ("chevron-down", "Fold")))
         self.tabs.setProperty("folded", folded)
         self.tabs.style().polish(self.tabs)
         self.tabs.update()
-        bar = self._store.theme.value.px(32) + 8
+        bar = self._store.view.theme.value.px(32) + 8
         self.setMinimumHeight(bar if folded else bar + 100)
         self.setMaximumHeight(bar if folded else _ANY_HEIGHT)
         if folded != was_folded:

@@ -6,22 +6,26 @@ from algui.gui.explore import panels as explore
 from algui.gui.figures import actions as figures
 from algui.gui.label import entries as labeling
 from algui.gui.panels import analysis, labelings, progress, scores
+from algui.gui.panels.analysis_job import Analyst
 from algui.gui.teach import dual, duel, lesson, race
+from algui.gui.teach.lesson_tutor import Tutor
 from algui.gui.tree import panel as tree
 
-FEATURES: tuple[tuple[Action | Panel, ...], ...] = (
-    # One line for each feature.
-    commands.ENTRIES,
-    labelings.ENTRIES,
-    scores.ENTRIES,
-    labeling.ENTRIES,
-    progress.ENTRIES,
-    dual.ENTRIES,
-    duel.ENTRIES,
-    race.ENTRIES,
-    explore.ENTRIES,
-    tree.ENTRIES,
-    analysis.ENTRIES,
-    figures.ENTRIES,
-    lesson.ENTRIES,
-)
+
+def features(analyst: Analyst, tutor: Tutor) -> tuple[Action | Panel, ...]:
+    return (
+        # One line for each feature.
+        *commands.ENTRIES,
+        *labelings.ENTRIES,
+        *scores.ENTRIES,
+        *labeling.ENTRIES,
+        *progress.ENTRIES,
+        *dual.ENTRIES,
+        *duel.ENTRIES,
+        *race.ENTRIES,
+        *explore.entries(analyst),
+        *tree.ENTRIES,
+        *analysis.entries(analyst),
+        *figures.ENTRIES,
+        *lesson.entries(tutor),
+    )

@@ -55,7 +55,7 @@ def _tree(state: State, theme: Theme, progress: Progress) -> Figure:
 
 def _write_window(state: State, theme: Theme, path: Path) -> None:
     store = Store(state, patience=None)
-    store.theme.set(theme)
+    store.view.theme.set(theme)
     window = Window(store)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.resize(*WINDOW_SIZE)

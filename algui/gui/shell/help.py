@@ -47,7 +47,7 @@ class HelpDialog(QDialog):
         self.setWindowTitle("Help")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.tabs = QTabWidget()
-        theme = store.theme.value
+        theme = store.view.theme.value
         for title, sections in zip(PAGES, (keys(actions), TERMS, _about()), strict=True):
             page = QTextBrowser()
             page.setAccessibleName(title)

@@ -63,5 +63,5 @@ class KeyGuard(QObject):
             return event.key() != _Key.Key_Escape and event.key() < _Key.Key_F1
         if event.key() == _Key.Key_Space:
             return isinstance(focus, QAbstractButton | QComboBox)
-        presenting = self._store.presenting.value
+        presenting = self._store.view.presenting.value
         return event.key() in _MOVING and isinstance(focus, _NAVIGATED) and not presenting

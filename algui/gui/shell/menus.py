@@ -28,10 +28,22 @@ class Menus(QObject):
         self._fill()
         store = host.store
         store.changed.connect(self.refresh)
-        store.theme.changed.connect(self._tint)
-        shared = store.selected, store.question, store.check, store.target, store.playing
-        modes = store.tool, store.workspace, store.presenting, store.plot_hidden, store.suggesting
-        for value in (*shared, *modes, store.busy, store.snap, store.stepper):
+        store.view.theme.changed.connect(self._tint)
+        shared = (
+            store.view.selected,
+            store.view.question,
+            store.view.check,
+            store.view.target,
+            store.view.playing,
+        )
+        modes = (
+            store.view.tool,
+            store.view.workspace,
+            store.view.presenting,
+            store.view.plot_hidden,
+            store.view.suggesting,
+        )
+        for value in (*shared, *modes, store.busy, store.view.snap, store.view.stepper):
             value.changed.connect(self.refresh)
         self._tint()
         self.refresh()
@@ -87,7 +99,9 @@ class Menus(QObject):
     def _tint(self) -> None:
         for name, action in self.table.items():
             if action.icon:
-                self.actions[name].setIcon(icon(action.icon, self._host.store.theme.value.text))
+                self.actions[name].setIcon(
+                    icon(action.icon, self._host.store.view.theme.value.text)
+                )
 
 
 def key_sequences(action: Action) -> list[QKeySequence]:

@@ -41,38 +41,41 @@ class Player(QObject):
         self._clock = QTimer(self)
         self._clock.setInterval(BEAT_MS)
         self._clock.timeout.connect(self.step)
-        self._hiding.done.connect(store.target.set)
+        self._hiding.done.connect(store.view.target.set)
         self._hiding.failed.connect(self._give_up)
         self._asking.done.connect(self._record)
         self._asking.failed.connect(self._give_up)
         store.loaded.connect(self._forget)
         store.changed.connect(self._follow_pool)
-        store.target.changed.connect(self._follow_target)
-        store.playing.changed.connect(self._wind)
-        store.question.changed.connect(self._stop_at_the_end)
+        store.view.target.changed.connect(self._follow_target)
+        store.view.playing.changed.connect(self._wind)
+        store.view.question.changed.connect(self._stop_at_the_end)
         self._follow_target()
 
     @property
     def can_step(self) -> bool:
-        return self._store.target.value is not None and self._store.question.value is not None
+        return (
+            self._store.view.target.value is not None
+            and self._store.view.question.value is not None
+        )
 
     def choose(self, answerer: Answerer) -> None:
         """Let someone else answer. Each choice of the hidden line draws a new one."""
         self._hiding.cancel()
         self._hidden = None
-        self._store.playing.set(False)
+        self._store.view.playing.set(False)
         if answerer is Answerer.HIDDEN:
             self._hide()
         else:
-            self._store.target.set(adversary if answerer is Answerer.ADVERSARY else None)
+            self._store.view.target.set(adversary if answerer is Answerer.ADVERSARY else None)
             self.answerer.set(answerer)
 
     def step(self) -> None:
         """Have the target answer the question on the card."""
         store = self._store
-        oracle, question = store.target.value, store.question.value
+        oracle, question = store.view.target.value, store.view.question.value
         if oracle is None or question is None:
-            store.playing.set(False)
+            store.view.playing.set(False)
         elif not (store.busy.value or store.in_gesture or self._asking.running):
             self._asking.start(partial(_ask, oracle, store.state, question))
             self._asking.wait(store.patience)
@@ -80,16 +83,16 @@ class Player(QObject):
     def click(self, direction: int) -> None:
         """A clicker's forward (+1) or back (-1)."""
         store = self._store
-        store.playing.set(False)
-        if store.stepper.value is not None:
-            store.stepper.value(direction)
+        store.view.playing.set(False)
+        if store.view.stepper.value is not None:
+            store.view.stepper.value(direction)
         elif direction < 0:
             store.undo()
         elif self.can_step:
             self.step()
         elif store.can_redo:
             store.redo()
-        elif store.question.value is not None:
+        elif store.view.question.value is not None:
             store.say("Answer with P or N, or take the answers from a hidden line.")
 
     def _hide(self) -> None:
@@ -100,14 +103,14 @@ class Player(QObject):
 
     def _record(self, reply: tuple[State, Question, bool | None]) -> None:
         (state, question, positive), store = reply, self._store
-        if state is not store.state or question != store.question.value:
+        if state is not store.state or question != store.view.question.value:
             return
         if positive is not None:
             store.answer(positive)
         elif question.why is Asking.QUERY:
             store.apply(partial(edits.skip, row=question.row))
         else:
-            store.playing.set(False)
+            store.view.playing.set(False)
             store.say(f"No answer is known for row {question.row}.")
 
     def _give_up(self, problem: str) -> None:
@@ -124,12 +127,12 @@ class Player(QObject):
         if store.state.pool is not self._pool:
             self._hiding.cancel()
         self._pool = store.state.pool
-        lost = self._hidden is not None and store.target.value is None
+        lost = self._hidden is not None and store.view.target.value is None
         if lost and not (store.in_gesture or self._hiding.running):
             self._hide()
 
     def _follow_target(self) -> None:
-        target, pool = self._store.target.value, self._store.state.pool
+        target, pool = self._store.view.target.value, self._store.state.pool
         if target is None and self._hidden and (self._hiding.running or self._store.in_gesture):
             return  # The pool has changed, and the line is still to be carried over.
         self._hidden = (pool, target) if isinstance(target, Target) else None
@@ -137,14 +140,14 @@ class Player(QObject):
         self.answerer.set(Answerer.ME if target is None else other)
 
     def _wind(self) -> None:
-        if self._store.playing.value:
+        if self._store.view.playing.value:
             self._clock.start()
         else:
             self._clock.stop()
 
     def _stop_at_the_end(self) -> None:
-        if self._store.question.value is None:
-            self._store.playing.set(False)
+        if self._store.view.question.value is None:
+            self._store.view.playing.set(False)
 
 
 def _ask(

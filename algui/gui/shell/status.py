@@ -51,7 +51,7 @@ class StatusLine(View):
     def refresh(self) -> None:
         self.figures.show_text(self._remark or " · ".join(figures(self.store)))
         set_role(self.figures, "remark" if self._remark else "muted")
-        self.setFixedHeight(self.store.theme.value.px(28))
+        self.setFixedHeight(self.store.view.theme.value.px(28))
 
     def _drop_remark(self) -> None:
         if self._remark:

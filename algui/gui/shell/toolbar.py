@@ -46,7 +46,7 @@ class Toolbar(QWidget):
         self.answerer.textActivated.connect(self._choose)
         player.answerer.changed.connect(self._show_answerer)
         store.loaded.connect(self._show_answerer)
-        store.theme.changed.connect(self._fit)
+        store.view.theme.changed.connect(self._fit)
         self._show_answerer()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -71,7 +71,7 @@ class Toolbar(QWidget):
         self.answerer.setCurrentText(self._player.answerer.value)
 
     def _fit(self) -> None:
-        side = self._store.theme.value.px(18)
+        side = self._store.view.theme.value.px(18)
         for button in self.buttons.values():
             button.setIconSize(QSize(side, side))
         for worded in range(len(self._wordy), -2, -1):

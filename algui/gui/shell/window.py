@@ -1,7 +1,5 @@
 """The main window, which only wires its parts together."""
 
-from itertools import chain
-
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
@@ -13,6 +11,7 @@ from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Workspace
 from algui.gui.kit.icons import icon
 from algui.gui.kit.widgets import GAP, vbox
+from algui.gui.panels.analysis_job import Analyst
 from algui.gui.shell import commands
 from algui.gui.shell import help as help_menu
 from algui.gui.shell.appearance import Appearance, Shade
@@ -22,12 +21,13 @@ from algui.gui.shell.documents.documents import Documents
 from algui.gui.shell.documents.examples import example_actions
 from algui.gui.shell.documents.recent_work import Earlier
 from algui.gui.shell.documents.user_folder import Home
-from algui.gui.shell.features import FEATURES
+from algui.gui.shell.features import features
 from algui.gui.shell.keys import KeyGuard
 from algui.gui.shell.menus import Menus
 from algui.gui.shell.player import Player
 from algui.gui.shell.status import StatusLine
 from algui.gui.shell.toolbar import Toolbar
+from algui.gui.teach.lesson_tutor import Tutor
 from algui.session.shapes import can_reshape
 
 SIZE = 1440, 900
@@ -47,7 +47,8 @@ class Window(QMainWindow):
             self._restore_choices(home)
         self.documents, self.player = Documents(store, self, home), Player(store)
         self.card, self.status = Card(store, self.trigger), StatusLine(store)
-        entries = list(chain.from_iterable(FEATURES))
+        self.analyst, self.tutor = Analyst(store), Tutor(store)
+        entries = features(self.analyst, self.tutor)
         self.body = Body(store, [e for e in entries if isinstance(e, Panel)], self.card)
         actions = (*self._own_actions(), *(e for e in entries if isinstance(e, Action)))
         self.menus = Menus(self, (*actions, *help_menu.entries(actions)), self.menuBar())
@@ -63,7 +64,7 @@ class Window(QMainWindow):
         store.changed.connect(self.body.problem.hide)
         store.changed.connect(self._show_document)
         self.documents.changed.connect(self._show_document)
-        store.presenting.changed.connect(self._present)
+        store.view.presenting.changed.connect(self._present)
         self._start_afresh()
         self._show_document()
 
@@ -96,8 +97,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         store = self.store
-        store.playing.set(False)
-        store.presenting.set(False)
+        store.view.playing.set(False)
+        store.view.presenting.set(False)
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         store.settle(_LAST_SAVE_SECONDS)
@@ -108,7 +109,7 @@ class Window(QMainWindow):
             preferences = self._home.preferences
             preferences.setValue("geometry", self.saveGeometry())
             preferences.setValue("columns", self.body.saveState())
-            preferences.setValue("workspace", str(store.workspace.value))
+            preferences.setValue("workspace", str(store.view.workspace.value))
             preferences.setValue("theme", str(self.appearance.shade))
             preferences.sync()
 
@@ -139,12 +140,14 @@ class Window(QMainWindow):
         self._rest_focus()
 
     def _rest_focus(self) -> None:
-        (self.card if self.store.plot_hidden.value else self.panel("canvas")).setFocus()
+        (self.card if self.store.view.plot_hidden.value else self.panel("canvas")).setFocus()
 
     def _restore_choices(self, home: Home) -> None:
         shade, workspace = (home.preferences.value(name) for name in ("theme", "workspace"))
         self.appearance.choose(next((s for s in Shade if s == shade), Shade.SYSTEM))
-        self.store.workspace.set(next((w for w in Workspace if w == workspace), Workspace.LABEL))
+        self.store.view.workspace.set(
+            next((w for w in Workspace if w == workspace), Workspace.LABEL)
+        )
 
     def _restore_geometry(self, home: Home) -> None:
         geometry, columns = (home.preferences.value(name) for name in ("geometry", "columns"))
@@ -164,7 +167,7 @@ class Window(QMainWindow):
 
     def _start_afresh(self) -> None:
         # A stray click must not add a row to measured data.
-        self.store.tool.set(Tool.ADD if can_reshape(self.store.state.pool) else Tool.SELECT)
+        self.store.view.tool.set(Tool.ADD if can_reshape(self.store.state.pool) else Tool.SELECT)
         self.body.offer.hide()
 
     def _show_document(self) -> None:
@@ -172,7 +175,7 @@ class Window(QMainWindow):
         self.status.saved.setText(self.documents.whereabouts)
 
     def _present(self) -> None:
-        presenting, full = self.store.presenting.value, Qt.WindowState.WindowFullScreen
+        presenting, full = self.store.view.presenting.value, Qt.WindowState.WindowFullScreen
         self.menuBar().setHidden(presenting)
         state = self.windowState()
         self.setWindowState(state | full if presenting else state & ~full)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from algui.arrays import Bools
 from algui.gui.canvas import pens
-from algui.gui.canvas.highlighter import Highlighter
 from algui.gui.canvas.pointer import DRAG_PIXELS
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.jobs import Job
@@ -15,7 +14,7 @@ from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
 from algui.gui.kit.widgets import GAP, View, hbox, label, set_tip, vbox
 from algui.gui.panels.labelings import LIVE_POINTS
-from algui.gui.teach.dual_picture import Camera, Dual, Globe
+from algui.gui.teach.dual_picture import Dual, Globe, SphereCamera
 from algui.views.wording import counted
 
 _FLIGHT_MS = 450
@@ -39,21 +38,21 @@ class Sphere(QWidget):
         # A click must leave the arrow keys to the card.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.dual: Dual | None = None
-        self.camera = Camera.whole()
-        self._store, self._highlighter = store, Highlighter.of(store)
+        self.camera = SphereCamera.whole()
+        self._store, self._highlighter = store, store.view.highlighter
         self._grip: QPointF | None = None
         self._turned = False
         self._route = self.camera, self.camera
         self._flight = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FLIGHT_MS)
         self._flight.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._flight.valueChanged.connect(self._fly)
-        for value in (store.highlight, store.hovered, store.question):
+        for value in (store.view.highlight, store.view.hovered, store.view.question):
             value.changed.connect(self.update)
 
     @property
     def globe(self) -> Globe | None:
         """What is on screen."""
-        theme = self._store.theme.value
+        theme = self._store.view.theme.value
         return Globe(self.dual, self.camera, QRectF(self.rect()), theme) if self.dual else None
 
     def follow(self) -> None:
@@ -69,7 +68,7 @@ class Sphere(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         store, globe = self._store, self.globe
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(store.theme.value.surface))
+            painter.fillRect(self.rect(), QColor(store.view.theme.value.surface))
             if globe is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -111,12 +110,12 @@ class Sphere(QWidget):
     def _paint_links(self, painter: QPainter, globe: Globe) -> None:
         """What the other views point at."""
         store, point_of_row = self._store, globe.dual.pool.point_of_row
-        labeling, question = store.highlight.value, store.question.value
+        labeling, question = store.view.highlight.value, store.view.question.value
         if labeling is not None and (cell := globe.dual.cells.find(labeling)) is not None:
             globe.paint_cell(painter, cell)
-        if (hovered := store.hovered.value) is not None:
+        if (hovered := store.view.hovered.value) is not None:
             globe.paint_circle(painter, point_of_row[hovered], pens.pen(globe.theme.text, 2))
-        if question is not None and store.preview.value is None:
+        if question is not None and store.view.preview.value is None:
             globe.paint_question(painter, question.row)
 
     def _labeling_at(self, pixel: QPointF) -> Bools | None:
@@ -132,7 +131,7 @@ class Sphere(QWidget):
             step = np.array([-pixels.x(), pixels.y(), globe.radius])
             self._steer(self.camera.facing(self.camera.axes @ step))
 
-    def _steer(self, camera: Camera) -> None:
+    def _steer(self, camera: SphereCamera) -> None:
         self._flight.stop()
         self.camera = camera
         self.update()
@@ -160,11 +159,11 @@ class DualPanel(View):
         self._job.done.connect(self._show)
         self._job.failed.connect(self._refuse)
         self._followed: Dual | None = None
-        self.watch(store.preview.changed, store.check.changed)
+        self.watch(store.view.preview.changed, store.view.check.changed)
 
     def refresh(self) -> None:
-        state, earlier = self.store.shown, self.sphere.dual
-        if self.store.blind:
+        state, earlier = self.store.view.shown, self.sphere.dual
+        if self.store.view.blind:
             self._job.cancel()
             self._refuse("The sphere is hidden during spot checks.")
         elif not self.store.in_gesture or len(state.pool.points) <= LIVE_POINTS:
@@ -182,7 +181,7 @@ class DualPanel(View):
         self.following.show()
         self.sphere.update()
         # A hover over an answer shows its cut where the eye already is.
-        if store.preview.value not in (store.outlook.value or ()):
+        if store.view.preview.value not in (store.view.outlook.value or ()):
             self._followed = dual
             moved = earlier is None or (dual.answers and earlier.pool is not dual.pool)
             if moved or (earlier and earlier.answers != dual.answers):

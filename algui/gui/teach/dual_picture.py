@@ -30,7 +30,7 @@ _SAMPLES = 90_000
 
 
 @dataclass(frozen=True, eq=False)
-class Camera:
+class SphereCamera:
     """From where the sphere is seen, and how closely."""
 
     axes: Floats = field(default_factory=lambda: np.eye(3))
@@ -38,11 +38,11 @@ class Camera:
     zoom: float = 1.0
 
     @classmethod
-    def whole(cls) -> "Camera":
+    def whole(cls) -> "SphereCamera":
         """The all-positive cell is up, and tipped a little towards the viewer."""
         return cls().facing(np.array([0.0, -0.9, 0.45])).facing(np.array([0.25, -0.9, 0.45]))
 
-    def facing(self, centre: Floats, share: float = 1) -> "Camera":
+    def facing(self, centre: Floats, share: float = 1) -> "SphereCamera":
         """Turned the shortest way towards a direction, by this share of the angle."""
         towards = self.axes[:, 2]
         axis = np.cross(towards, centre)
@@ -52,7 +52,7 @@ class Camera:
         rotation = np.eye(3) + math.sin(angle) * turn + (1 - math.cos(angle)) * turn @ turn
         return replace(self, axes=rotation @ self.axes)
 
-    def zoomed(self, factor: float) -> "Camera":
+    def zoomed(self, factor: float) -> "SphereCamera":
         return replace(self, zoom=min(MAX_ZOOM, max(0.8, self.zoom * factor)))
 
 
@@ -87,10 +87,10 @@ class Dual:
         poles = [self.cells.poles[point] * (1 if label else -1) for point, label in self.answers]
         return np.reshape(poles, (-1, 3))
 
-    def best_view(self, camera: Camera) -> Camera:
+    def best_view(self, camera: SphereCamera) -> SphereCamera:
         """The view that the version space fills."""
         if not self.answers or not self.fitting.any():
-            return Camera.whole()
+            return SphereCamera.whole()
         centre, radius = self.cells.cap(self.fitting)
         zoom = 0.85 / math.sin(min(max(radius, 1e-6), math.pi / 2))
         return replace(camera.facing(centre), zoom=min(MAX_ZOOM, max(1, zoom)))
@@ -101,7 +101,7 @@ class Globe:
     """A dual as a camera sees it in a rectangle."""
 
     dual: Dual
-    camera: Camera
+    camera: SphereCamera
     rect: QRectF
     theme: Theme
 

@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from algui.errors import InputError
-from algui.gui.canvas.layers import Layers
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Workspace
@@ -60,16 +59,16 @@ class Duel(QObject):
         self.record: Counter[int] = Counter()
         """Finished rounds, by whether they were won (1), drawn (0) or lost (-1) against greedy."""
         self.job = Job(self)
-        self._store, self._layers = store, Layers.of(store)
+        self._store, self._layers = store, store.view.layers
         self._oracle: Oracle = adversary
         self._secret: Rivals | None = None
-        self._tool = store.tool.value
+        self._tool = store.view.tool.value
         self.job.done.connect(self._take_rivals)
         self.job.failed.connect(store.warn)
         self._layers.line_drawn.connect(self._take_line)
         self._layers.drawing.changed.connect(self._end_drawing)
-        store.selected.changed.connect(self._take_click)
-        for signal in (store.changed, store.target.changed, store.workspace.changed):
+        store.view.selected.changed.connect(self._take_click)
+        for signal in (store.changed, store.view.target.changed, store.view.workspace.changed):
             signal.connect(self._follow)
 
     @property
@@ -85,12 +84,17 @@ class Duel(QObject):
             store.warn(f"Beat greedy cannot start. {error}")
             return
         self._enter(Phase.IDLE)
-        store.playing.set(False)
-        store.check.set(None)
+        store.view.playing.set(False)
+        store.view.check.set(None)
         if not store.apply(edits.restart):
             return
         store.settle()
-        for value in (store.target, store.selected, store.highlight, store.preview):
+        for value in (
+            store.view.target,
+            store.view.selected,
+            store.view.highlight,
+            store.view.preview,
+        ):
             value.set(None)
         self.played, self.asked, self.gave_up = store.state, set(), False
         if opponent is Opponent.DRAWN:
@@ -115,27 +119,27 @@ class Duel(QObject):
             positive = bool(self._oracle(state, row))
             store.apply(partial(edits.answer, row=row, positive=positive))
         else:
-            store.selected.set(None)
+            store.view.selected.set(None)
             store.say(f"The label of {row_name(state.pool, row)} is known. Pick an open one.")
 
     def _play(self, oracle: Oracle) -> None:
         self._oracle = oracle
         # In this order, so that the canvas never draws the target.
-        self._store.suggesting.set(False)
-        self._store.target.set(oracle)
+        self._store.view.suggesting.set(False)
+        self._store.view.target.set(oracle)
         self._enter(Phase.PLAYING)
         self.job.start(in_process(partial(rivals, bare(self.played), oracle)))
 
     def _enter(self, phase: Phase) -> None:
         store, was_under_way, self.phase = self._store, self.under_way, phase
         if self.under_way and not was_under_way:
-            self._tool = store.tool.value
-            store.tool.set(Tool.SELECT)
-            store.suggesting.set(False)
+            self._tool = store.view.tool.value
+            store.view.tool.set(Tool.SELECT)
+            store.view.suggesting.set(False)
         elif was_under_way and not self.under_way:
             self._layers.drawing.set(False)
-            store.tool.set(self._tool)
-            store.suggesting.set(True)
+            store.view.tool.set(self._tool)
+            store.view.suggesting.set(True)
         if phase is Phase.IDLE:
             self.job.cancel()
             self.rivals = self._secret = None
@@ -154,25 +158,25 @@ class Duel(QObject):
 
     def _take_click(self) -> None:
         # The keyboard steps through the points to reach one, so its selections wait for Step.
-        row = self._store.selected.value
-        if row is not None and row == self._store.hovered.value:
+        row = self._store.view.selected.value
+        if row is not None and row == self._store.view.hovered.value:
             self.ask(row)
 
     def _take_line(self) -> None:
         if self.phase is not Phase.DRAWING:
             return
-        target, state = self._store.target.value, self._store.state
+        target, state = self._store.view.target.value, self._store.state
         assert isinstance(target, Target)
         labels = target.labels[state.pool.first_row].astype(bool).tolist()
         if state.root.given(enumerate(labels)).empty:
             self._store.warn("No threshold gives those labels. Draw the line the other way.")
-            self._store.target.set(None)
+            self._store.view.target.set(None)
             self._layers.drawing.set(True)
         else:
             self._play(target)
 
     def _end_drawing(self) -> None:
-        cancelled = not self._layers.drawing.value and self._store.target.value is None
+        cancelled = not self._layers.drawing.value and self._store.view.target.value is None
         if self.phase is Phase.DRAWING and cancelled:
             self._enter(Phase.IDLE)
 
@@ -192,13 +196,13 @@ class Duel(QObject):
 
     def _unfair(self, state: State) -> str:
         store = self._store
-        if store.workspace.value is not Workspace.TEACH:
+        if store.view.workspace.value is not Workspace.TEACH:
             return "it needs the Teach workspace"
         if state.root is not self.played.root:
             return "the pool or its prior has changed"
         if self.phase is Phase.DRAWING:
             return "the answers have changed" if state.answers else ""
-        if store.target.value is not self._oracle:
+        if store.view.target.value is not self._oracle:
             return "someone else is answering"
         before = self.played
         shared = min(len(before.answers), len(state.answers))

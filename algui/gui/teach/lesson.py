@@ -37,10 +37,9 @@ _MOST_OF_WINDOW = 0.35
 class LessonBar(QWidget):
     """Shows itself while a lesson runs, or is being prepared."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, tutor: Tutor) -> None:
         super().__init__()
-        self._store, self.tutor = store, Tutor.of(store)
-        tutor = self.tutor
+        self._store, self.tutor = store, tutor
         self.place, self.text = ElidedLabel("caption"), label(wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.back = button("Back", partial(tutor.step, -1), "quiet", "Page Up")
@@ -56,7 +55,7 @@ class LessonBar(QWidget):
         self.setLayout(vbox(frame("banner", self._column)))
         self.setAccessibleName("Lesson")
         tutor.changed.connect(self._refresh)
-        store.theme.changed.connect(self._refresh)
+        store.view.theme.changed.connect(self._refresh)
         self.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -88,7 +87,7 @@ class LessonBar(QWidget):
         """Give the text the height that it needs. Only a very long one scrolls."""
         store, tutor, margins = self._store, self.tutor, self._column.contentsMargins()
         width = self.width() - margins.left() - margins.right()
-        size = max(_TYPE_PIXELS, width // _EMS_A_LINE * store.presenting.value)
+        size = max(_TYPE_PIXELS, width // _EMS_A_LINE * store.view.presenting.value)
         asks = bool(tutor.slides) and tutor.slides[tutor.index].voice == "ask"
         self.text.setStyleSheet(f"font-size: {size}px; font-weight: {600 if asks else 400};")
         self.text.ensurePolished()
@@ -107,15 +106,15 @@ class LessonBar(QWidget):
 class LessonsPanel(QWidget):
     """Starts a built-in lesson, or one from a file."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, tutor: Tutor) -> None:
         super().__init__()
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(1, 1)
-        starts = [(x.title, x.summary, partial(Tutor.of(store).start, x.path)) for x in _LESSONS]
+        starts = [(x.title, x.summary, partial(tutor.start, x.path)) for x in _LESSONS]
         own = "Open a lesson file…", "Your work waits until a lesson ends."
         self.buttons = {}
-        for row, (title, summary, run) in enumerate([*starts, (*own, partial(_ask, store, self))]):
+        for row, (title, summary, run) in enumerate([*starts, (*own, partial(_ask, tutor, self))]):
             self.buttons[title] = button(title, run, "quiet")
             grid.addWidget(self.buttons[title], row, 0, Qt.AlignmentFlag.AlignLeft)
             note = ElidedLabel("muted")
@@ -124,25 +123,30 @@ class LessonsPanel(QWidget):
         self.setLayout(vbox(scrolled(vbox(grid, None, margin=GAP))))
 
 
-def _ask(store: Store, parent: QWidget) -> None:
-    ask_source(parent, "Open a lesson", Path.cwd(), "Lessons", [".toml"], Tutor.of(store).start)
+def _ask(tutor: Tutor, parent: QWidget) -> None:
+    ask_source(parent, "Open a lesson", Path.cwd(), "Lessons", [".toml"], tutor.start)
 
 
-def _start(path: Path, host: Host) -> None:
-    Tutor.of(host.store).start(path)
+def _start(tutor: Tutor, path: Path, host: Host) -> None:
+    tutor.start(path)
 
 
-ENTRIES: tuple[Action | Panel, ...] = (
-    Panel("lesson", "Lesson", LessonBar, Place.ABOVE),
-    Panel("lessons", "Lessons", LessonsPanel, Place.BELOW, (Workspace.TEACH,), order=0),
-    *(Action(f"lesson.{x.path.stem}", x.title, partial(_start, x.path), _MENU) for x in _LESSONS),
-    Action("lesson.open", "Open a lesson file…", lambda h: _ask(h.store, h.window()), _MENU, 60),
-    Action(
-        "lesson.end",
-        "Leave the lesson",
-        lambda host: Tutor.of(host.store).end(),
-        _MENU,
-        60,
-        enabled=lambda store: Tutor.of(store).lesson is not None,
-    ),
-)
+def entries(tutor: Tutor) -> tuple[Action | Panel, ...]:
+    teach = (Workspace.TEACH,)
+    return (
+        Panel("lesson", "Lesson", lambda store: LessonBar(store, tutor), Place.ABOVE),
+        Panel("lessons", "Lessons", lambda _: LessonsPanel(tutor), Place.BELOW, teach, order=0),
+        *(
+            Action(f"lesson.{x.path.stem}", x.title, partial(_start, tutor, x.path), _MENU)
+            for x in _LESSONS
+        ),
+        Action("lesson.open", "Open a lesson file…", lambda h: _ask(tutor, h.window()), _MENU, 60),
+        Action(
+            "lesson.end",
+            "Leave the lesson",
+            lambda host: tutor.end(),
+            _MENU,
+            60,
+            enabled=lambda store: tutor.lesson is not None,
+        ),
+    )

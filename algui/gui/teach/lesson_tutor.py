@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
-from algui.gui.tree.panel import WholeSwitch
 from algui.lab.lessons.player import Slide, slides
 from algui.lab.lessons.script import Lesson, read_lesson
 from algui.workers import Reporter
@@ -27,16 +26,12 @@ class Tutor(QObject):
         self.job = Job(self)
         self._store = store
         self._awaited: Slide | None = None
-        self._before = store.workspace.value, False
+        self._before = store.view.workspace.value, False
         self.job.done.connect(self._begin)
         self.job.failed.connect(store.warn)
         self.job.running_changed.connect(self.changed)
         store.changed.connect(self._dress)
         store.borrowed.changed.connect(self._notice_other_work)
-
-    @classmethod
-    def of(cls, store: Store) -> "Tutor":
-        return store.findChild(cls) or cls(store)
 
     def start(self, path: Path) -> None:
         """Play a lesson file through, then show its first step. A faulty one changes nothing."""
@@ -54,8 +49,8 @@ class Tutor(QObject):
         if self.lesson:
             self._forget()
             self._store.give_back()
-            self._store.panel_requested.emit("lessons")
-            self._store.workspace.set(self._before[0])
+            self._store.view.panel_requested.emit("lessons")
+            self._store.view.workspace.set(self._before[0])
 
     def _begin(self, prepared: tuple[Lesson, list[Slide]]) -> None:
         store = self._store
@@ -63,18 +58,18 @@ class Tutor(QObject):
             store.end_gesture()
             if store.can_cancel:
                 store.settle()  # A change that is still on its way belongs to the open work.
-            self._before = store.workspace.value, WholeSwitch.of(store).value
+            self._before = store.view.workspace.value, store.view.whole_tree.value
         self.lesson, self.slides = prepared
-        store.workspace.set(Workspace.TEACH)
-        store.stepper.set(self.step)
+        store.view.workspace.set(Workspace.TEACH)
+        store.view.stepper.set(self.step)
         self._show(0)
 
     def _show(self, index: int) -> None:
         store, slide = self._store, self.slides[index]
         self.index, self._awaited = index, slide
-        store.playing.set(False)
+        store.view.playing.set(False)
         if not slide.suggesting:
-            store.suggesting.set(False)
+            store.view.suggesting.set(False)
         # Within one pool a step is an edit, so that the tree grows and the view stays.
         same = store.borrowed.value and slide.state.pool is store.state.pool
         if store.busy.value or not same:
@@ -89,12 +84,12 @@ class Tutor(QObject):
         if slide is None or store.state != slide.state:
             return
         self._awaited = None
-        store.suggesting.set(slide.suggesting)
-        store.selected.set(slide.selected)
-        store.target.set(slide.target)
-        WholeSwitch.of(store).set(slide.view == "whole tree")
-        store.panel_requested.emit("canvas")
-        store.panel_requested.emit(slide.view.removeprefix("whole "))
+        store.view.suggesting.set(slide.suggesting)
+        store.view.selected.set(slide.selected)
+        store.view.target.set(slide.target)
+        store.view.whole_tree.set(slide.view == "whole tree")
+        store.view.panel_requested.emit("canvas")
+        store.view.panel_requested.emit(slide.view.removeprefix("whole "))
 
     def _notice_other_work(self) -> None:
         if self.lesson and not self._store.borrowed.value:
@@ -102,8 +97,8 @@ class Tutor(QObject):
 
     def _forget(self) -> None:
         self.lesson, self.slides, self.index, self._awaited = None, [], 0, None
-        self._store.stepper.set(None)
-        WholeSwitch.of(self._store).set(self._before[1])
+        self._store.view.stepper.set(None)
+        self._store.view.whole_tree.set(self._before[1])
         self.changed.emit()
 
 

@@ -84,7 +84,7 @@ class Chart(Plot):
         self.getAxis("left").setTicks([ticks])
 
     def _draw(self, curves: list[Curve], *, log_x: bool = False, log_y: bool = False) -> None:
-        theme, self.shown, lines = self._store.theme.value, curves, []
+        theme, self.shown, lines = self._store.view.theme.value, curves, []
         self.plotItem.clear()
         for place, curve in enumerate(curves):
             x, y = np.array(curve.x, float), np.array(curve.y, float)
@@ -108,7 +108,7 @@ class Chart(Plot):
         self._write_legend()
 
     def _write_legend(self) -> None:
-        theme, usual = self._store.theme.value, 12 if len(self._lines) <= _SHORT_LEGEND else 10
+        theme, usual = self._store.view.theme.value, 12 if len(self._lines) <= _SHORT_LEGEND else 10
         size = min(theme.px(usual), max(usual, self.width() // _CHART_EMS))
         self._legend.setText("<br>".join(self._lines), color=theme.text, size=f"{size}px")
         self.plotItem.layout.setColumnFixedWidth(_LEGEND_COLUMN, self._legend.itemRect().width())

@@ -12,7 +12,7 @@ from algui.gui.kit.widgets import plain_tip
 from algui.gui.tree.view import TreeView
 from algui.search.tree import NONE
 from algui.session.state import State
-from algui.views.tree.diagram import Kind
+from algui.views.tree.diagram import NodeKind
 from algui.views.tree.explored import state_at, steps_of
 from algui.views.tree.tooltips import tell
 
@@ -48,7 +48,7 @@ class TreeBrowser(TreeView):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         store.changed.connect(self.release)
-        store.preview.changed.connect(self._give_way)
+        store.view.preview.changed.connect(self._give_way)
 
     def pick(self, node: int) -> None:
         """Preview a node's version space. The run stays as it is."""
@@ -154,9 +154,9 @@ class TreeBrowser(TreeView):
     def _hover(self, node: int) -> None:
         row = NONE if self.diagram is None or node == NONE else int(self.diagram.row[node])
         if row != NONE:
-            self.store.hovered.set(row)
-        elif self._lit == self.store.hovered.value:
-            self.store.hovered.set(None)
+            self.store.view.hovered.set(row)
+        elif self._lit == self.store.view.hovered.value:
+            self.store.view.hovered.set(None)
         self._lit = None if row == NONE else row
         self.setCursor(
             Qt.CursorShape.ArrowCursor if node == NONE else Qt.CursorShape.PointingHandCursor
@@ -197,16 +197,16 @@ class TreeBrowser(TreeView):
             self._open(node)
 
     def _open(self, node: int) -> None:
-        if self.diagram and self.diagram.kind[node] == Kind.STUB:
+        if self.diagram and self.diagram.kind[node] == NodeKind.STUB:
             self.open_requested.emit(node)
 
     def _show_preview(self, state: State | None) -> None:
         old, self._preview = self._preview, None if state is self.store.state else state
-        if state is not None or self.store.preview.value is old:
-            self.store.preview.set(self._preview)
+        if state is not None or self.store.view.preview.value is old:
+            self.store.view.preview.set(self._preview)
 
     def _give_way(self) -> None:
         """Someone else has ended or replaced the preview."""
-        if self.store.preview.value is not self._preview:
+        if self.store.view.preview.value is not self._preview:
             self._preview = None
             self.release()

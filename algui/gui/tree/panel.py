@@ -10,13 +10,21 @@ from algui.errors import InputError
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
-from algui.gui.core.values import Asking, Value
+from algui.gui.core.values import Asking
 from algui.gui.kit.widgets import MARGIN, IconButton, View, button, hbox, label, set_tip, vbox
 from algui.gui.tree.browser import TreeBrowser
 from algui.search.tree import NONE
 from algui.session.state import State
 from algui.views.tree.camera import Camera
-from algui.views.tree.explored import Explored, Finding, Node, Task, findings, origins, steps_of
+from algui.views.tree.explored import (
+    Explored,
+    ExploredNode,
+    Finding,
+    Task,
+    findings,
+    origins,
+    steps_of,
+)
 from algui.views.tree.whole_tree import Drawn, bare, draw_whole, is_quick
 from algui.views.wording import counted
 from algui.workers import Reporter, in_process
@@ -26,27 +34,19 @@ _BATCH_SECONDS = 0.25
 _PATIENCE_SECONDS = 0.004
 
 
-class WholeSwitch(Value[bool]):
-    """Whether the panel is to show the whole tree. There is one for each store."""
-
-    @classmethod
-    def of(cls, store: Store) -> "WholeSwitch":
-        return store.findChild(cls) or cls(False, store)
-
-
 class TreePanel(View):
     """Only draws. Whatever has to be counted is counted in the background."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._explored = Explored(store.state)
-        self._nodes: list[Node] = []
+        self._nodes: list[ExploredNode] = []
         """Those of the diagram on screen; none while it is a whole tree."""
         self._followed: State | None = None
         self._whole: Drawn | None = None
         self._whole_of: object = None
         self._reader, self._builder = Job(self), Job(self)
-        self._switch = WholeSwitch.of(store)
+        self._switch = store.view.whole_tree
         self._rest = QTimer(self, singleShot=True, interval=_DRAG_REST_MS)
         self._build_widgets()
         self._rest.timeout.connect(self._catch_up)
@@ -63,8 +63,8 @@ class TreePanel(View):
         self.whole.toggled.connect(self._switch.set)
         self._switch.changed.connect(self._follow_switch)
         store.loaded.connect(self._forget)
-        store.outlook.changed.connect(self._take_outlook)
-        self.watch(store.suggesting.changed)
+        store.view.outlook.changed.connect(self._take_outlook)
+        self.watch(store.view.suggesting.changed)
 
     def _build_widgets(self) -> None:
         self.tree = TreeBrowser(self.store, "Query tree")
@@ -118,7 +118,7 @@ class TreePanel(View):
             self._update()
 
     def _update(self) -> None:
-        suggesting = self.store.suggesting.value
+        suggesting = self.store.view.suggesting.value
         self.whole.setEnabled(suggesting)
         self._explored.follow(self.store.state, suggesting=suggesting)
         if self.whole.isChecked() and suggesting:
@@ -129,7 +129,7 @@ class TreePanel(View):
             self._read()
 
     def _take_outlook(self) -> None:
-        if self.store.outlook.value:
+        if self.store.view.outlook.value:
             self.invalidate()
 
     def _follow_switch(self) -> None:
@@ -143,8 +143,8 @@ class TreePanel(View):
 
     def _tasks(self) -> list[Task]:
         explored, store = self._explored, self.store
-        tasks, question = explored.tasks(), store.question.value
-        coming = question and question.why is Asking.QUERY and not store.outlook.value
+        tasks, question = explored.tasks(), store.view.question.value
+        coming = question and question.why is Asking.QUERY and not store.view.outlook.value
         if coming and not store.in_gesture:
             # The store is working out both answers already.
             return [task for task in tasks if task[0].parent is not explored.current]
@@ -294,9 +294,9 @@ def _read_in_batches(state: State, tasks: list[Task], report: Reporter) -> list[
 
 
 def _toggle_whole(host: Host) -> None:
-    switch = WholeSwitch.of(host.store)
+    switch = host.store.view.whole_tree
     switch.set(not switch.value)
-    host.store.panel_requested.emit("tree")
+    host.store.view.panel_requested.emit("tree")
 
 
 ENTRIES = (
@@ -309,7 +309,7 @@ ENTRIES = (
         group=40,
         keys=("W",),
         icon="tree",
-        enabled=lambda store: store.suggesting.value,
-        checked=lambda store: WholeSwitch.of(store).value,
+        enabled=lambda store: store.view.suggesting.value,
+        checked=lambda store: store.view.whole_tree.value,
     ),
 )

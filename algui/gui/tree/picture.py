@@ -11,7 +11,7 @@ from algui.arrays import Indices
 from algui.gui.core.theme import Theme
 from algui.search.tree import NONE
 from algui.views.tree.camera import Camera
-from algui.views.tree.diagram import LEAF_SIZE, NODE_HEIGHT, Kind
+from algui.views.tree.diagram import LEAF_SIZE, NODE_HEIGHT, NodeKind
 from algui.views.tree.motion import Motion
 
 _LEGIBLE_PITCH = 36
@@ -29,7 +29,7 @@ class Marks:
     hovered: int = NONE
 
 
-class Picture:
+class TreePicture:
     """One frame: a diagram as a camera sees it."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Picture:
         width = height = 7.0
         if self._full[node]:
             width = float(self._diagram.width[node])
-            height = LEAF_SIZE if self._diagram.kind[node] == Kind.LEAF else NODE_HEIGHT
+            height = LEAF_SIZE if self._diagram.kind[node] == NodeKind.LEAF else NODE_HEIGHT
         box = QRectF(0, 0, width * self._unit, height * self._unit)
         box.moveCenter(QPointF(self._x[node], self._y[node]))
         return box
@@ -135,7 +135,7 @@ class Picture:
             return
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(self._theme.tint(self._theme.good, 0.7)))
-        for node in nodes[(self._diagram.kind[nodes] == Kind.LEAF) & ~self._full[nodes]]:
+        for node in nodes[(self._diagram.kind[nodes] == NodeKind.LEAF) & ~self._full[nodes]]:
             painter.drawEllipse(QPointF(self._x[node], self._y[node]), size / 2, size / 2)
 
     def _paint_edge(self, painter: QPainter, node: int, share: float) -> None:
@@ -175,7 +175,7 @@ class Picture:
     def _paint_node(self, painter: QPainter, node: int) -> None:
         diagram, theme, unit, box = self._diagram, self._theme, self._unit, self.box(node)
         kind, taken = diagram.kind[node], self._taken[node]
-        if kind == Kind.LEAF:
+        if kind == NodeKind.LEAF:
             _pill(painter, box, theme.good if taken else theme.tint(theme.good, 0.16))
             tick = [QPointF(-3.4, 0.3), QPointF(-1, 2.7), QPointF(3.4, -2.4)]
             painter.setPen(_pen(theme.surface if taken else theme.good, 1.6 * unit))
@@ -185,19 +185,19 @@ class Picture:
         if diagram.count[node] == 0:
             fill, ink = theme.tint(theme.danger, 0.08), theme.danger
             outline = theme.tint(theme.danger, 0.45)
-        elif kind == Kind.STUB:
+        elif kind == NodeKind.STUB:
             outline = theme.neutral
-        elif kind == Kind.END:
+        elif kind == NodeKind.END:
             fill = theme.raised
-        _pill(painter, box, fill, _pen(outline, unit, dashed=kind == Kind.STUB))
+        _pill(painter, box, fill, _pen(outline, unit, dashed=kind == NodeKind.STUB))
         text = box.adjusted(diagram.badge_width(node) * unit, 0, 0, 0)
-        if kind == Kind.STUB:
+        if kind == NodeKind.STUB:
             text.adjust(0, 0, -12 * unit, 0)
             tip = QPointF(box.right() - 13 * unit, box.center().y())
             chevron = [QPointF(-3, -1.3), QPointF(0, 1.7), QPointF(3, -1.3)]
             painter.setPen(_pen(theme.muted, 1.3 * unit))
             painter.drawPolyline([tip + point * unit for point in chevron])
-        elif kind == Kind.QUERY:
+        elif kind == NodeKind.QUERY:
             inset = 2 * unit
             badge = box.adjusted(inset, inset, 0, -inset)
             badge.setWidth(diagram.badge_width(node) * unit)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from algui.arrays import Indices
 from algui.gui.core.store import Store
-from algui.gui.tree.picture import Marks, Picture
+from algui.gui.tree.picture import Marks, TreePicture
 from algui.search.tree import NONE
 from algui.views.tree.camera import Camera
 from algui.views.tree.diagram import Diagram
@@ -38,7 +38,7 @@ class TreeView(QWidget):
         self._glide.valueChanged.connect(self._step)
         self.setAccessibleName(name)
         self.setMinimumSize(160, 110)
-        store.theme.changed.connect(self._refit)
+        store.view.theme.changed.connect(self._refit)
 
     @property
     def diagram(self) -> Diagram | None:
@@ -104,19 +104,19 @@ class TreeView(QWidget):
         self._departure = None
         self.update()
 
-    def picture(self) -> Picture | None:
+    def picture(self) -> TreePicture | None:
         """What is on screen at this moment."""
         if self.camera is None:
             return None
         camera, motion = self._now()
-        return Picture(camera, self.store.theme.value, self.marks, motion)
+        return TreePicture(camera, self.store.view.theme.value, self.marks, motion)
 
     def click(self, place: QPointF) -> None:
         """Called for a press and release of the left button that was no drag."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.store.theme.value.surface))
+            painter.fillRect(self.rect(), QColor(self.store.view.theme.value.surface))
             if picture := self.picture():
                 painter.setOpacity(0.55 if self.stale else 1)
                 picture.paint(painter)
@@ -161,7 +161,7 @@ class TreeView(QWidget):
 
     def _refit(self) -> None:
         if self.camera:
-            scale = self.store.theme.value.scale
+            scale = self.store.view.theme.value.scale
             sized = replace(self.camera, width=self.width(), height=self.height(), scale=scale)
             self.camera = self._aim(sized)
         self.update()

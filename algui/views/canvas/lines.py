@@ -10,7 +10,7 @@ from algui.geometry import regions
 from algui.geometry.separator import Separator, widest_margin
 from algui.lab.targets import Target, labeling_target, line_target
 from algui.pools.pool import Pool
-from algui.views.canvas.placement import Layout, lay_out
+from algui.views.canvas.placement import Placement, lay_out
 from algui.views.canvas.viewport import Pair
 
 MAX_SOLID_POINTS = 5_000
@@ -39,7 +39,7 @@ def carried_target(target: Target, old: Pool, new: Pool) -> Target | None:
     return carried
 
 
-def hidden_line(pool: Pool, layout: Layout, target: Target) -> Separator | None:
+def hidden_line(pool: Pool, layout: Placement, target: Target) -> Separator | None:
     """The line of a target, worked out once."""
     if len(target.labels) != len(pool):
         return None
@@ -49,7 +49,7 @@ def hidden_line(pool: Pool, layout: Layout, target: Target) -> Separator | None:
     return _hidden_lines[target]
 
 
-def sketched_line(layout: Layout, labeling: Bools) -> Separator | None:
+def sketched_line(layout: Placement, labeling: Bools) -> Separator | None:
     """A line for a labeling of a flat pool, quick enough for a hover or a page of thumbnails."""
     if labeling.all() or not labeling.any():
         return None
@@ -61,7 +61,7 @@ def sketched_line(layout: Layout, labeling: Bools) -> Separator | None:
     return Separator(normal, float(line[2] / length - normal @ frame.centre), margin=0)
 
 
-def line_of(pool: Pool, layout: Layout, labeling: Bools) -> Separator | None:
+def line_of(pool: Pool, layout: Placement, labeling: Bools) -> Separator | None:
     """The line of a highlighted labeling: that of its thumbnail, if it has one."""
     if layout.editable and len(labeling) <= MAX_SKETCHED_POINTS:
         return sketched_line(layout, labeling)
@@ -69,7 +69,7 @@ def line_of(pool: Pool, layout: Layout, labeling: Bools) -> Separator | None:
 
 
 def widest_line(
-    pool: Pool, layout: Layout, labels: Bools, known: Bools | None = None
+    pool: Pool, layout: Placement, labels: Bools, known: Bools | None = None
 ) -> Separator | None:
     """The widest-margin separator, where the picture can show one."""
     if not (layout.editable or (layout.cube and len(labels) <= MAX_SOLID_POINTS)):

@@ -18,7 +18,7 @@ from algui.views.wording import percent
 _STEEPEST = math.radians(89)
 
 
-class Kind(Enum):
+class PlotKind(Enum):
     """How a pool is pictured."""
 
     PLANE = auto()
@@ -53,10 +53,10 @@ class Cube:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Placement:
     """The position of each of a pool's points."""
 
-    kind: Kind
+    kind: PlotKind
     points: Floats
     """As (points, 2), with each column contiguous."""
     names: tuple[str, ...] = ()
@@ -67,14 +67,14 @@ class Layout:
     @property
     def editable(self) -> bool:
         """Whether a position in the picture is a position in the pool."""
-        return self.kind in (Kind.PLANE, Kind.CIRCLE, Kind.LINE)
+        return self.kind in (PlotKind.PLANE, PlotKind.CIRCLE, PlotKind.LINE)
 
     @cached_property
     def box(self) -> Box:
         """What a fitted view shows."""
         if self.cube is not None and not self.cube.ball:
             return -1.5, -1.5, 1.5, 1.5
-        if self.kind in (Kind.CIRCLE, Kind.SOLID) or not len(self.points):
+        if self.kind in (PlotKind.CIRCLE, PlotKind.SOLID) or not len(self.points):
             return -1.0, -1.0, 1.0, 1.0
         x, y = self.points.T
         return float(x.min()), float(y.min()), float(x.max()), float(y.max())
@@ -84,14 +84,14 @@ class Layout:
         """Whether both axes take one scale. Named columns each take their own."""
         left, bottom, right, top = self.box
         narrow, wide = sorted((right / 2 - left / 2, top / 2 - bottom / 2))
-        return not (self.kind is Kind.PLANE and self.names) and wide / 1000 <= narrow
+        return not (self.kind is PlotKind.PLANE and self.names) and wide / 1000 <= narrow
 
     @cached_property
     def frame(self) -> Viewport:
         """Its unit coordinates are of modest size, whatever the pool's are."""
         return Viewport.fitting(self.box, (100, 100), (0, 0, 0, 0), equal=self.equal)
 
-    def turned(self, yaw: float, pitch: float) -> "Layout":
+    def turned(self, yaw: float, pitch: float) -> "Placement":
         """The cube turned further by these angles."""
         assert self.cube is not None
         pitch = min(_STEEPEST, max(-_STEEPEST, self.cube.pitch + pitch))
@@ -99,27 +99,33 @@ class Layout:
         return replace(self, cube=cube, points=(cube.axes[:, :2].T @ cube.points.T).T)
 
 
-def lay_out(pool: Pool) -> Layout:
+def lay_out(pool: Pool) -> Placement:
     """The picture of a pool. It can take a second for a large one."""
     points, width = pool.points, len(pool.columns)
     if pool.table is not None:
-        return Layout(Kind.MATRIX, np.c_[np.arange(len(points)) + 0.5, np.zeros(len(points))])
+        return Placement(
+            PlotKind.MATRIX, np.c_[np.arange(len(points)) + 0.5, np.zeros(len(points))]
+        )
     if width <= 2:
         names = () if pool.columns == ("x", "y")[:width] else pool.columns
-        kinds = {Shape.PLANE: Kind.PLANE, Shape.CIRCLE: Kind.CIRCLE, Shape.LINE: Kind.LINE}
+        kinds = {
+            Shape.PLANE: PlotKind.PLANE,
+            Shape.CIRCLE: PlotKind.CIRCLE,
+            Shape.LINE: PlotKind.LINE,
+        }
         flat = np.zeros((len(points), 2), order="F")
         flat[:, :width] = points
-        return Layout(kinds[shape_of(pool)], flat, names)
+        return Placement(kinds[shape_of(pool)], flat, names)
     if not len(points):
-        return Layout(Kind.PROJECTION, np.empty((0, 2)))
+        return Placement(PlotKind.PROJECTION, np.empty((0, 2)))
     if width == 3:
-        return Layout(Kind.SOLID, points, pool.columns, cube=_cube(points)).turned(0, 0)
+        return Placement(PlotKind.SOLID, points, pool.columns, cube=_cube(points)).turned(0, 0)
     projection = project(pool)
     caption = (
         f"A projection of {width:,} columns, with {percent(round(projection.shown, 2))} of their "
         "variance. The questions use all of them."
     )
-    return Layout(Kind.PROJECTION, np.asfortranarray(projection.points), caption=caption)
+    return Placement(PlotKind.PROJECTION, np.asfortranarray(projection.points), caption=caption)
 
 
 def _cube(points: Floats) -> Cube:

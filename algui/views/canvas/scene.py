@@ -16,7 +16,7 @@ from algui.session.outcome import Status
 from algui.session.state import State
 from algui.spaces.build import hypotheses_of
 from algui.views.canvas.lines import hidden_line, line_of, widest_line
-from algui.views.canvas.placement import Kind, Layout
+from algui.views.canvas.placement import Placement, PlotKind
 from algui.views.canvas.viewport import Viewport
 
 MAX_LINES = 36
@@ -99,7 +99,7 @@ def blind_scene(state: State) -> Scene:
 
 
 def scene_of(
-    state: State, layout: Layout, *, current: State | None = None, suggesting: bool = True
+    state: State, layout: Placement, *, current: State | None = None, suggesting: bool = True
 ) -> Scene:
     """The scene of a state, or of a preview that stands in for the ``current`` one."""
     pool, outcome = state.pool, state.outcome
@@ -121,7 +121,7 @@ def scene_of(
 
 
 def with_lines(
-    scene: Scene, layout: Layout, target: Target | None = None, highlight: Bools | None = None
+    scene: Scene, layout: Placement, target: Target | None = None, highlight: Bools | None = None
 ) -> Scene:
     """The scene with its lines, which can take much longer than the rest."""
     pool, space, status = scene.state.pool, scene.state.space, scene.state.outcome.status
@@ -161,10 +161,10 @@ def marks_of(state: State) -> Marks:
     return marks
 
 
-def _certainty(state: State, layout: Layout) -> Certainty | None:
+def _certainty(state: State, layout: Placement) -> Certainty | None:
     space = state.space
     rising = hypotheses_of(state.pool, state.settings.hypotheses) == "thresholds"
-    drawable = layout.kind is Kind.LINE if rising else layout.editable
+    drawable = layout.kind is PlotKind.LINE if rising else layout.editable
     if not drawable or space.empty or space.tolerant:
         return None
     facts = np.array(space.answers, np.intp).reshape(-1, 2)
@@ -175,7 +175,7 @@ def _certainty(state: State, layout: Layout) -> Certainty | None:
     disputed = np.flatnonzero(space.open)
     if state.outcome.status is Status.IDENTIFIED or not space.answers:
         lines = np.empty((0, 3))
-    elif layout.kind is Kind.LINE:
+    elif layout.kind is PlotKind.LINE:
         lines = _surviving_cuts(frame.unit(layout.points)[:, 0], space.forced)
     else:
         low, high = 0.0, math.tau

@@ -23,7 +23,7 @@ _CHARACTER = 7.6
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class Kind(IntEnum):
+class NodeKind(IntEnum):
     """What a node is."""
 
     QUERY = 0
@@ -70,8 +70,8 @@ class Diagram:
             starts.append(1 + 2 * int(np.searchsorted(inner, starts[-1])))
         self.depth = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
         self.width = np.full(len(self), float(LEAF_SIZE))
-        for node in np.flatnonzero(self.kind != Kind.LEAF).tolist():
-            lead = self.badge_width(node) + (14 if self.kind[node] == Kind.STUB else 0)
+        for node in np.flatnonzero(self.kind != NodeKind.LEAF).tolist():
+            lead = self.badge_width(node) + (14 if self.kind[node] == NodeKind.STUB else 0)
             self.width[node] = max(lead + 16 + _CHARACTER * len(self.note(node)), NODE_HEIGHT)
         self.x = tidy(self.first_child, self.width, _GAP)
         self.least_spread = least_spread(self.x, self.depth, self.width, _GAP / 3)
@@ -86,7 +86,7 @@ class Diagram:
         order = np.argsort(tree.depth, kind="stable")
         point = tree.point[order]
         return cls(
-            kind=np.where(point == NONE, Kind.LEAF, Kind.QUERY),
+            kind=np.where(point == NONE, NodeKind.LEAF, NodeKind.QUERY),
             row=np.append(pool.first_row, NONE)[point],
             count=tree.count[order],
             exact=np.ones(len(tree), np.bool_),

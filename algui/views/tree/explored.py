@@ -11,7 +11,7 @@ from algui.search.tree import NONE
 from algui.session import edits
 from algui.session.state import State
 from algui.spaces.build import prior_of
-from algui.views.tree.diagram import Diagram, Kind, Step
+from algui.views.tree.diagram import Diagram, NodeKind, Step
 
 _COLLISION_CELLS = 5_000_000
 
@@ -27,13 +27,13 @@ class Reading:
 
 
 @dataclass(eq=False)
-class Node:
+class ExploredNode:
     """The place that some answers lead to."""
 
-    parent: "Node | None" = None
+    parent: "ExploredNode | None" = None
     step: Step = (NONE, False)
     """The answer that leads here."""
-    children: dict[Step, "Node"] = field(default_factory=dict)
+    children: dict[Step, "ExploredNode"] = field(default_factory=dict)
     """For every row that was ever asked here, so that a branch returns with its query."""
     reading: Reading | None = None
     asked: int = NONE
@@ -42,9 +42,9 @@ class Node:
     query: int | None = None
     """The strategy's row; ``NONE`` if it would ask nothing, and None until that is known."""
 
-    def child(self, step: Step) -> "Node":
+    def child(self, step: Step) -> "ExploredNode":
         if step not in self.children:
-            self.children[step] = Node(self, step)
+            self.children[step] = ExploredNode(self, step)
         return self.children[step]
 
     def path(self) -> tuple[Step, ...]:
@@ -55,9 +55,9 @@ class Node:
         return tuple(reversed(steps))
 
 
-Task = tuple[Node, bool]
+Task = tuple[ExploredNode, bool]
 """A node to be read, and whether its query is wanted too."""
-Finding = tuple[Node, Reading, int | None]
+Finding = tuple[ExploredNode, Reading, int | None]
 
 
 class Explored:
@@ -65,7 +65,7 @@ class Explored:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.root = self.current = Node()
+        self.root = self.current = ExploredNode()
         self.suggesting = True
         self.follow(state)
 
@@ -73,7 +73,7 @@ class Explored:
         """Move to a warm state. Unless ``suggesting``, no query of the strategy is shown."""
         old, self.state, self.suggesting = self.state, state, suggesting
         if state.root is not old.root:
-            self.root = Node()
+            self.root = ExploredNode()
         elif _choices(state) != _choices(old):
             waiting = [self.root]
             while waiting:
@@ -87,7 +87,7 @@ class Explored:
         self.current = node
         node.opened, node.query = True, _query(state)
 
-    def fold(self, node: Node) -> None:
+    def fold(self, node: ExploredNode) -> None:
         """Make a stub of a node that is off the run's path."""
         node.asked, node.opened = NONE, False
 
@@ -106,7 +106,7 @@ class Explored:
             if query is not None:
                 node.query = query
 
-    def diagram(self) -> tuple[Diagram, list[Node]]:
+    def diagram(self) -> tuple[Diagram, list[ExploredNode]]:
         """The tree as far as it is known, and the node behind each of the diagram's."""
         nodes, rows = map(list, zip(*self._shown(), strict=True))
         readings = [node.reading or Reading() for node in nodes]
@@ -126,7 +126,7 @@ class Explored:
         )
         return diagram, nodes
 
-    def _shown(self) -> list[tuple[Node, int]]:
+    def _shown(self) -> list[tuple[ExploredNode, int]]:
         """The nodes, level by level, each with the row that it asks."""
         shown = [(self.root, self._row(self.root))]
         for node, row in shown:
@@ -135,21 +135,21 @@ class Explored:
                 shown += [(child, self._row(child)) for child in children]
         return shown
 
-    def _row(self, node: Node) -> int:
+    def _row(self, node: ExploredNode) -> int:
         if node.asked != NONE and node is not self.current:
             return node.asked
         return node.query if self.suggesting and node.opened and node.query is not None else NONE
 
-    def _kind(self, node: Node, row: int, reading: Reading) -> Kind:
+    def _kind(self, node: ExploredNode, row: int, reading: Reading) -> NodeKind:
         if row != NONE:
-            return Kind.QUERY
+            return NodeKind.QUERY
         if reading.exact and reading.count in (0, 1):
-            return Kind.LEAF if reading.count else Kind.EMPTY
+            return NodeKind.LEAF if reading.count else NodeKind.EMPTY
         ended = node.opened and node.query == NONE
-        return Kind.END if ended or not self.suggesting else Kind.STUB
+        return NodeKind.END if ended or not self.suggesting else NodeKind.STUB
 
 
-def origins(old: Sequence[Node], new: Sequence[Node]) -> Indices:
+def origins(old: Sequence[ExploredNode], new: Sequence[ExploredNode]) -> Indices:
     """For each new node, its place among the old ones, or ``NONE``."""
     places = {node: place for place, node in enumerate(old)}
     return np.array([places.get(node, NONE) for node in new])

@@ -7,14 +7,14 @@ import numpy as np
 from algui.files.items import row_id
 from algui.pools.pool import Pool
 from algui.search.tree import NONE
-from algui.views.tree.diagram import Diagram, Kind, share
+from algui.views.tree.diagram import Diagram, NodeKind, share
 from algui.views.wording import amount, class_name, counted, row_name
 
 _HEADINGS = {
-    Kind.STUB: "Click to see what would be asked here",
-    Kind.LEAF: "One labeling is left",
-    Kind.END: "Nothing more is asked here",
-    Kind.EMPTY: "No labeling fits these answers",
+    NodeKind.STUB: "Click to see what would be asked here",
+    NodeKind.LEAF: "One labeling is left",
+    NodeKind.END: "Nothing more is asked here",
+    NodeKind.EMPTY: "No labeling fits these answers",
 }
 
 
@@ -34,17 +34,17 @@ def tell(diagram: Diagram, node: int, pool: Pool) -> str:
         ("Shrinkage", diagram.shrinkage[node], "is ruled out, on average"),
         ("Collision probability", diagram.collision[node], "that two draws are the same"),
     ):
-        if not math.isnan(value) and diagram.kind[node] != Kind.EMPTY:
+        if not math.isnan(value) and diagram.kind[node] != NodeKind.EMPTY:
             lines.append(f"{name}: {about}{share(value, 3 if exact else 2)} {meaning}")
     return "\n".join(lines)
 
 
 def _heading(diagram: Diagram, node: int, pool: Pool) -> str:
-    kind, table = Kind(diagram.kind[node]), pool.table
-    if kind is Kind.QUERY:
+    kind, table = NodeKind(diagram.kind[node]), pool.table
+    if kind is NodeKind.QUERY:
         row = int(diagram.row[node])
         return " · ".join(filter(None, [f"Asks about {row_name(pool, row)}", row_id(pool, row)]))
-    if kind is Kind.LEAF and table is not None and table.names:
+    if kind is NodeKind.LEAF and table is not None and table.names:
         left = int(np.argmin(table.mistakes(diagram.path(node))))
         return f"{_HEADINGS[kind]}: {table.names[left]}"
     return _HEADINGS[kind]

@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 from algui import example_pool
 from algui.gui.canvas import frames
 from algui.gui.canvas.figure import paint_state
-from algui.gui.canvas.layers import HeatMap, Layers
+from algui.gui.core.layers import HeatMap
 from algui.gui.core.theme import DARK, LIGHT
 from algui.gui.core.values import Asking
 from algui.lab import targets
@@ -33,7 +33,7 @@ BOTH = ((0, True), (1, True), (2, False), (3, False))
 
 def tint_at(d, x, y):
     """The class whose shade lies at a position; None where it is clear."""
-    theme = d.store.theme.value
+    theme = d.store.view.theme.value
     shades = {theme.tint(theme.of_class(side), 0.11): side for side in (False, True)}
     return shades.get(nearest(d.color(d.at(x, y)), theme.surface, *shades))
 
@@ -58,10 +58,10 @@ def test_marks_tell_asked_inferred_open_skipped_and_predicted():
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 def test_certain_regions_are_shaded_and_the_disputed_one_is_clear(drive, theme):
     d = drive(answered(POINTS, *BOTH))
-    d.store.theme.set(theme)
-    Layers.of(d.store).lines.set(False)
+    d.store.view.theme.set(theme)
+    d.store.view.layers.lines.set(False)
     assert [tint_at(d, x, 1.3) for x in (-0.5, 3.5, 6.5)] == [True, None, False]
-    Layers.of(d.store).shading.set(False)
+    d.store.view.layers.shading.set(False)
     assert tint_at(d, -0.5, 1.3) is None
 
 
@@ -82,7 +82,7 @@ def test_every_faint_line_fits_the_answers(drive):
 
 def test_the_ring_marks_the_question_and_faint_rings_its_equals(drive):
     d = drive(answered(POINTS, *BOTH[:2]))
-    state, row = d.store.state, d.store.question.value.row
+    state, row = d.store.state, d.store.view.question.value.row
     assert (
         nearest(d.color(d.point(row) + QPoint(14, 0)), LIGHT.accent, LIGHT.surface) == LIGHT.accent
     )
@@ -92,16 +92,16 @@ def test_the_ring_marks_the_question_and_faint_rings_its_equals(drive):
 
 def test_the_ring_holds_no_guess(drive):
     d = drive(edits.configure(answered(POINTS, *BOTH), error_rate=0.1))
-    point = d.store.question.value.row
+    point = d.store.view.question.value.row
     assert Mark(d.picture.scene.marks[point]).word == "predicted"
     assert d.color(d.point(point)) == LIGHT.neutral
 
 
 def test_beat_greedy_hides_the_ring_the_ties_and_the_hidden_line(drive):
     d = drive(POINTS)
-    d.store.target.set(targets.line_target(d.store.state.pool, (4, 0), (4, 1)))
+    d.store.view.target.set(targets.line_target(d.store.state.pool, (4, 0), (4, 1)))
     assert d.picture.scene.hidden.side(np.array(POINTS)).tolist() == [x < 4 for x, _ in POINTS]
-    d.store.suggesting.set(False)
+    d.store.view.suggesting.set(False)
     assert (d.picture.scene.hidden, len(d.picture.scene.ties)) == (None, 0)
     assert d.color(d.point(0) + QPoint(14, -3)) == LIGHT.surface
 
@@ -111,21 +111,21 @@ def test_spot_checks_look_the_same_whatever_was_inferred(drive):
     images = []
     for side in (False, True):
         d = drive(answered(pool, (0, side), (2, side)))
-        d.store.check.set(Asking.SPOT_CHECK)
-        d.store.hovered.set(1)
+        d.store.view.check.set(Asking.SPOT_CHECK)
+        d.store.view.hovered.set(1)
         images.append(d.image())
     assert images[0] == images[1]
 
 
 def test_a_preview_shows_what_an_answer_would_settle(drive):
     d = drive(answered(POINTS, *BOTH[:3]))
-    before, after = d.image(), d.store.outlook.value[0]
-    d.store.preview.set(after)
+    before, after = d.image(), d.store.view.outlook.value[0]
+    d.store.view.preview.set(after)
     newly = (after.outcome.labels >= 0) & (d.store.state.outcome.labels < 0)
     assert d.picture.scene.settled.tolist() == np.flatnonzero(newly).tolist()
     assert d.image() != before
     assert f"that settles {newly.sum() - 1} more point" in d.canvas.stage.cues.banner
-    d.store.preview.set(None)
+    d.store.view.preview.set(None)
     assert d.image() == before
 
 
@@ -140,7 +140,7 @@ def test_shading_survives_thin_hulls_and_gaps(drive, counts, gap):
     above, below = ([[x, y] for x in range(n)] for n, y in zip(counts, (gap, 0), strict=True))
     answers = [(row, row < len(above)) for row in range(sum(counts))]
     d = drive(answered([*above, *below, [-3, -3], [5, 3]], *answers))
-    Layers.of(d.store).lines.set(False)
+    d.store.view.layers.lines.set(False)
     for probe in ([0.6, 2.3], [0.6, -2.3], [-1.4, 2.7], [2.3, -2.7]):
         left = brute.fitting(brute.labelings([*above, *below, probe]), answers)
         labels = {labeling[-1] for labeling in left}
@@ -155,10 +155,10 @@ def test_the_end_draws_the_widest_margin_line(drive):
 
 def test_a_highlighted_labeling_and_a_heat_map_lie_under_the_points(drive):
     d = drive(POINTS)
-    d.store.highlight.set(np.array([y > 1 for _, y in POINTS]))
+    d.store.view.highlight.set(np.array([y > 1 for _, y in POINTS]))
     assert (tint_at(d, 4.5, 3.3), tint_at(d, 4.5, 0.3)) == (True, False)
     assert [Mark(mark).positive for mark in d.picture.scene.marks] == [y > 1 for _, y in POINTS]
-    Layers.of(d.store).heat.set(HeatMap(np.array([[0, 1], [np.nan, 1]]), (1, 0, 7, 4), "gap"))
+    d.store.view.layers.heat.set(HeatMap(np.array([[0, 1], [np.nan, 1]]), (1, 0, 7, 4), "gap"))
     low, high, clear = (d.color(d.at(*at)) for at in ((3.3, 1.3), (5.3, 1.3), (3.3, 3.3)))
     assert len({low, high, clear}) == 3
     assert clear == LIGHT.surface
@@ -172,7 +172,7 @@ def test_a_large_pool_is_an_image_whose_points_can_still_be_picked(drive):
     colors = [d.image().pixelColor(d.at(x, 0.5)) for x in np.linspace(0.3, 0.7, 9)]
     assert np.median([color.red() - color.blue() for color in colors]) > 40
     d.click(d.point(30_001))
-    assert d.store.selected.value == 30_001
+    assert d.store.view.selected.value == 30_001
 
 
 def test_a_heavy_picture_follows_a_pan_at_once_and_then_catches_up(drive, qtbot, monkeypatch):
@@ -187,7 +187,7 @@ def test_a_heavy_picture_follows_a_pan_at_once_and_then_catches_up(drive, qtbot,
     assert meanwhile != moved
     assert meanwhile.pixelColor(beside_sign).name() == LIGHT.negative
     qtbot.waitUntil(lambda: d.image() == moved)
-    d.store.check.set(Asking.SPOT_CHECK)
+    d.store.view.check.set(Asking.SPOT_CHECK)
     assert d.color(beside_sign) != LIGHT.negative
 
 
@@ -217,7 +217,7 @@ def test_huge_and_tiny_coordinates_look_like_any_others(drive, scale, shift):
     for point in range(len(POINTS)):
         assert (d.point(point) - plain.point(point)).manhattanLength() < 90
         d.click(d.point(point))
-        assert d.store.selected.value == point
+        assert d.store.view.selected.value == point
     for factor in (1e12, 1e-30):
         d.canvas.stage.zoom(factor)
         assert not d.image().isNull()
@@ -278,7 +278,7 @@ def test_a_matrix_with_more_cells_than_pixels_keeps_its_pattern(drive):
 
 def test_a_slow_scene_never_mixes_up_two_pools(drive, qtbot):
     d = drive(POINTS)
-    d.store.hovered.set(7)
+    d.store.view.hovered.set(7)
     d.store.patience = 0
     d.store.load(replace(d.store.state, pool=Pool([[0, 0]])))
     qtbot.waitUntil(lambda: not d.image().isNull() and len(d.picture.scene.marks) == 1)
@@ -294,7 +294,7 @@ from algui.gui.canvas.canvas import Canvas
 from algui.gui.core.store import Store
 from tests.gui.canvas.driver import Driver, answered
 d = Driver(Canvas(Store(answered([[0, 0], [9, 9], [8, 2], [8.3, 2]], (2, True)), None)))
-d.store.suggesting.set(False)
+d.store.view.suggesting.set(False)
 d.canvas.resize(620, 420)
 d.canvas.show()
 app.processEvents()
@@ -304,7 +304,7 @@ y, x = np.nonzero(pixels == 0xFFC25400)
 ratio = image.devicePixelRatio()
 x, y = x[y > 60 * ratio].mean() / ratio, y[y > 60 * ratio].mean() / ratio
 d.click(QPoint(round(x), round(y)))
-print(ratio, d.store.selected.value)
+print(ratio, d.store.view.selected.value)
 """
 
 

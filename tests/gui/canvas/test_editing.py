@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 
 from algui.gui.canvas.commands import ENTRIES
 from algui.gui.canvas.coordinates import CoordinatesDialog
-from algui.gui.canvas.layers import Layers
 from algui.gui.core.values import Asking, Tool
 from algui.pools.pool import Pool
 from algui.session import pool_edits
@@ -38,11 +37,15 @@ def test_a_click_adds_a_point_with_short_coordinates_under_the_pointer(drive):
 def test_a_pool_can_be_drawn_from_nothing_and_erased_to_nothing(drive):
     d = drive([])
     d.click(QPoint(300, 200))
-    assert d.store.question.value.row == 0
+    assert d.store.view.question.value.row == 0
     d.hover(QPoint(301, 200))
-    assert d.store.hovered.value == 0
+    assert d.store.view.hovered.value == 0
     d.click(QPoint(300, 200), RIGHT)
-    assert (len(d.store.state.pool), d.store.hovered.value, d.image().isNull()) == (0, None, False)
+    assert (len(d.store.state.pool), d.store.view.hovered.value, d.image().isNull()) == (
+        0,
+        None,
+        False,
+    )
 
 
 def test_snapping_lands_on_the_grid_once(drive):
@@ -59,7 +62,7 @@ def test_snapping_lands_on_the_grid_once(drive):
 def test_a_snapping_brush_never_stacks_points(drive):
     d = drive(SQUARE)
     run(d, "canvas.snap")
-    d.store.tool.set(Tool.BRUSH)
+    d.store.view.tool.set(Tool.BRUSH)
     for _ in range(3):
         d.drag(d.at(0, 0), d.at(4, 0))
     assert 10 < len(d.coordinates) == len(d.store.state.pool.points)
@@ -106,7 +109,7 @@ def test_all_rows_of_a_point_move_and_go_together(drive):
 
 def test_the_eraser_takes_all_on_its_path_in_one_step(drive):
     d = drive(SQUARE)
-    d.store.tool.set(Tool.ERASE)
+    d.store.view.tool.set(Tool.ERASE)
     d.drag(d.at(-0.5, 0), d.at(5, 0))
     assert d.coordinates.tolist() == SQUARE[2:]
     d.store.undo()
@@ -115,7 +118,7 @@ def test_the_eraser_takes_all_on_its_path_in_one_step(drive):
 
 def test_the_brush_sprays_along_its_path_in_one_step(drive):
     d = drive(SQUARE)
-    d.store.tool.set(Tool.BRUSH)
+    d.store.view.tool.set(Tool.BRUSH)
     d.drag(d.at(1, 2), d.at(5, 2))
     assert len(d.coordinates) > 15
     assert d.coordinates[5:].mean(axis=0) == pytest.approx([3, 2], abs=0.5)
@@ -128,7 +131,7 @@ def test_on_the_circle_every_tool_keeps_convex_position(drive):
     run(d, "shape.circle")
     d.click(d.at(0.1, 0.5))
     d.drag(d.point(0), d.point(1))
-    d.store.tool.set(Tool.BRUSH)
+    d.store.view.tool.set(Tool.BRUSH)
     d.drag(d.at(-0.9, 0), d.at(-0.9, 0.5))
     count = len(d.coordinates)
     assert count > 7
@@ -145,7 +148,7 @@ def test_a_one_column_pool_is_edited_along_its_line(drive):
 
 def test_select_never_changes_the_pool(drive):
     d = drive(SQUARE)
-    d.store.tool.set(Tool.SELECT)
+    d.store.view.tool.set(Tool.SELECT)
     d.click(d.at(1, 1))
     d.click(d.point(1), RIGHT)
     before = d.point(2)
@@ -157,10 +160,10 @@ def test_select_never_changes_the_pool(drive):
 @pytest.mark.parametrize("tool", [Tool.SELECT, Tool.ADD, Tool.MOVE])
 def test_any_point_can_be_selected_and_answered_even_under_shading_and_ring(drive, tool):
     d = drive(answered([*SQUARE, [3, 1]], (0, True), (1, True), (2, True)))
-    d.store.tool.set(tool)
-    for point in (d.store.question.value.row, 0, 5):
+    d.store.view.tool.set(tool)
+    for point in (d.store.view.question.value.row, 0, 5):
         d.click(d.point(point))
-        assert d.store.selected.value == point
+        assert d.store.view.selected.value == point
     d.store.answer(True)
     assert d.picture.scene.marks[5] == Mark.ASKED_POSITIVE
 
@@ -168,7 +171,7 @@ def test_any_point_can_be_selected_and_answered_even_under_shading_and_ring(driv
 def test_spot_checks_and_projections_cannot_be_edited(drive):
     wide = drive(np.random.default_rng(0).normal(size=(20, 5)))
     blind = drive(answered([[0, 0], [1, 0], [2, 0]], (0, True), (2, True)))
-    blind.store.check.set(Asking.SPOT_CHECK)
+    blind.store.view.check.set(Asking.SPOT_CHECK)
     for d, words in ((wide, "two columns"), (blind, "Finish the check")):
         d.click(QPoint(80, 60))
         assert not d.store.can_undo
@@ -187,7 +190,7 @@ def test_the_wheel_zooms_about_the_pointer_and_fit_comes_back(drive):
     assert across == pytest.approx(up)
     assert across < home.pixel[0] / 2
     assert (QPointF(d.point(2)) - pixel).manhattanLength() <= 2
-    assert Layers.of(d.store).visible_box.value == d.picture.view.box
+    assert d.store.view.layers.visible_box.value == d.picture.view.box
     run(d, "canvas.fit")
     assert d.picture.view == home
 
@@ -196,7 +199,7 @@ def test_the_next_question_is_brought_into_view(drive):
     d = drive()
     d.canvas.stage.zoom(30)
     d.store.answer(True)
-    assert d.picture.area.contains(d.point(d.store.question.value.row))
+    assert d.picture.area.contains(d.point(d.store.view.question.value.row))
 
 
 def test_a_fitted_view_grows_to_hold_a_far_point_and_refits_on_load(drive):
@@ -227,7 +230,7 @@ def test_typed_coordinates_are_exact_and_bad_ones_are_named(drive, show):
     assert d.coordinates[5:].tolist() == [[0.1, 1e-30]]
     assert "x must be a finite number" in dialog.note.text()
 
-    d.store.selected.set(1)
+    d.store.view.selected.set(1)
     dialog = show(CoordinatesDialog(d.store))
     QTest.keyClicks(dialog.fields[0], "-7.25\r")
     assert d.coordinates[1].tolist() == [-7.25, 0]
@@ -235,7 +238,7 @@ def test_typed_coordinates_are_exact_and_bad_ones_are_named(drive, show):
 
 def test_a_drawn_line_becomes_the_target_with_its_left_side_positive(drive, qtbot):
     d = drive(SQUARE)
-    layers = Layers.of(d.store)
+    layers = d.store.view.layers
     layers.drawing.set(True)
     with qtbot.waitSignal(layers.line_drawn):
         d.drag(d.at(1, 0), d.at(2, 3), release=False)
@@ -243,7 +246,7 @@ def test_a_drawn_line_becomes_the_target_with_its_left_side_positive(drive, qtbo
         d.release(d.at(2, 3))
     line = d.picture.scene.hidden
     assert np.array([[1, 0], [2, 3]]) @ line.normal + line.offset == pytest.approx(0, abs=0.02)
-    assert d.store.target.value.labels.tolist() == [1, 0, 0, 1, 0]
+    assert d.store.view.target.value.labels.tolist() == [1, 0, 0, 1, 0]
     assert not layers.drawing.value
     assert not d.store.can_undo
     layers.drawing.set(True)
@@ -268,12 +271,12 @@ def test_erasing_the_hovered_and_queried_point_is_safe_during_background_work(
 ):
     window = make_window(SQUARE[:3])
     d, store = Driver(window.panel("canvas")), window.store
-    store.panel_requested.emit(panel)
+    store.view.panel_requested.emit(panel)
     store.patience = 0
     for left in (2, 1, 0):
-        pixel = d.point(store.question.value.row)
+        pixel = d.point(store.view.question.value.row)
         hover(d.surface, pixel)
-        assert store.hovered.value == store.question.value.row
+        assert store.view.hovered.value == store.view.question.value.row
         d.click(pixel, RIGHT)
         qtbot.waitUntil(lambda left=left: window.grab() and len(d.picture.scene.marks) == left)
-    assert (store.hovered.value, store.question.value) == (None, None)
+    assert (store.view.hovered.value, store.view.question.value) == (None, None)

@@ -55,12 +55,14 @@ def test_hovering_previews_an_answer_until_it_is_given(make_window):
     window = make_window()
     store, button, spot = window.store, window.card.asking.buttons[1], QPointF(5, 5)
     QApplication.sendEvent(button, QEnterEvent(spot, spot, spot))
-    assert store.preview.value == edits.answer(store.state, store.question.value.row, True)
+    assert store.view.preview.value == edits.answer(
+        store.state, store.view.question.value.row, True
+    )
     QApplication.sendEvent(button, QEvent(QEvent.Type.Leave))
-    assert store.preview.value is None
+    assert store.view.preview.value is None
     QApplication.sendEvent(button, QEnterEvent(spot, spot, spot))
     click(button)
-    assert (len(store.state.answers), store.preview.value) == (1, None)
+    assert (len(store.state.answers), store.view.preview.value) == (1, None)
 
 
 def test_a_double_click_is_one_answer(make_window):
@@ -85,13 +87,13 @@ def test_no_answer_lands_on_a_question_that_was_not_painted(make_window, qtbot):
 def test_skipping_everything_leaves_it_undetermined(make_window):
     window = make_window(SQUARE)
     skipped = []
-    while question := window.store.question.value:
+    while question := window.store.view.question.value:
         skipped.append(question.row)
         press(window, "S")
     assert sorted(skipped) == [0, 1, 2, 3, 4]
     assert "5 labels left open" in words(window.card)
     click(window.card.result.buttons["run.revisit"])
-    assert window.store.question.value.row == skipped[0]
+    assert window.store.view.question.value.row == skipped[0]
 
 
 def test_the_double_check_repeats_until_a_slip_is_undone(make_window):
@@ -105,23 +107,23 @@ def test_the_double_check_repeats_until_a_slip_is_undone(make_window):
     answer_all(window, above)
     assert store.state.outcome.labels.tolist() == truth
     assert "The double-check passed" in words(window.card)
-    assert store.check.value is None
+    assert store.view.check.value is None
 
 
 @pytest.mark.parametrize("key", ["D", "Shift+D"])
 def test_nothing_shows_a_label_during_a_check(make_window, key):
     window = make_window(CLOUD)
     answer_all(window, above)
-    window.store.panel_requested.emit("answers")
+    window.store.view.panel_requested.emit("answers")
     panels, stage = (
         [window.panel(name) for name in ("tree", "answers")],
         window.panel("canvas").stage,
     )
     press(window, key)
     for _ in range(2):
-        question = window.store.question.value
-        window.store.selected.set(question.row)
-        assert window.store.question.value == question
+        question = window.store.view.question.value
+        window.store.view.selected.set(question.row)
+        assert window.store.view.question.value == question
         assert not any(panel.isVisible() for panel in panels)
         assert not stage.picture.scene.marks.any()
         press(window, "P" if above(question.row) else "N")
@@ -136,12 +138,12 @@ def test_a_round_of_spot_checks_is_blind_and_ends_in_a_bound(make_window, slips)
     store = window.store
     answer_all(window, above)
     click(window.card.result.buttons["run.spot-check"])
-    assert store.blind
+    assert store.view.blind
     assert "Spot check 1 of 20" in words(window.card)
     press(window, "S")
     assert not store.state.skips
     drawn = answer_all(window, lambda row: above(row) != (len(store.state.spot_checks) < slips))
-    assert (len(drawn), store.blind) == (20, False)
+    assert (len(drawn), store.view.blind) == (20, False)
     unseen = 60 - len(store.state.answers)
     bound = checks.most_wrong(unseen, 20, slips, 0.95) - slips
     assert f"at most {bound} of the {unseen - 20} unchecked rows" in words(window.card)
@@ -191,7 +193,7 @@ def test_the_item_and_names_stay_text_and_the_plot_can_hide(make_window):
     rows = [(f"<b>{n}</b>", f"review {n}") for n in range(5)]
     items = Items(header=("id", "text"), rows=rows, id_column=0, text_column=1)
     window = make_window(Pool(SQUARE, items=items, about=About(classes=("R&D", "<i>猫"))))
-    page, row = window.card.asking, window.store.question.value.row
+    page, row = window.card.asking, window.store.view.question.value.row
     assert page.title.full_text == f"Is <b>{row}</b> “R&D” or “<i>猫”?"
     assert page.title.textFormat() is Qt.TextFormat.PlainText
     assert f"review {row}" in page.item.words.toPlainText()
@@ -214,13 +216,13 @@ def test_a_few_short_fields_leave_their_room_to_the_tree(make_window):
 
 def test_any_point_can_be_selected_and_its_answer_changed(make_window):
     window = make_window()
-    store, first = window.store, window.store.question.value.row
+    store, first = window.store, window.store.view.question.value.row
     press(window, "P", "P")
-    store.selected.set(first)
+    store.view.selected.set(first)
     assert "Answered: + positive" in words(window.card)
     press(window, "Esc")
-    assert store.question.value.why is Asking.QUERY
-    store.selected.set(first)
+    assert store.view.question.value.why is Asking.QUERY
+    store.view.selected.set(first)
     press(window, "Left")
     assert [answer.positive for answer in store.state.answers] == [False, True]
 
@@ -228,10 +230,10 @@ def test_any_point_can_be_selected_and_its_answer_changed(make_window):
 def test_whoever_picks_the_queries_does_not_answer_them(make_window):
     window = make_window()
     store = window.store
-    store.suggesting.set(False)
+    store.view.suggesting.set(False)
     window.trigger("answerer.adversary")
     assert "Your pick" in words(window.card)
-    store.selected.set(4)
+    store.view.selected.set(4)
     press(window, "P", "Left", "S")
     assert (store.state.answers, store.state.skips) == ((), frozenset())
     press(window, "Space")
@@ -240,7 +242,7 @@ def test_whoever_picks_the_queries_does_not_answer_them(make_window):
 
 def test_a_presented_lesson_gets_a_low_card_with_nothing_cut_off(make_window):
     window = make_window()
-    window.store.presenting.set(True)
+    window.store.view.presenting.set(True)
     come_back(window)
     full = window.card.height()
     window.store.borrow(State(Pool(SQUARE)))

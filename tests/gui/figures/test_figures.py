@@ -20,6 +20,7 @@ from algui.gui.figures.dialog import FigureDialog
 from algui.gui.figures.subjects import canvas_figure, figures_in, tree_figure, widget_figure
 from algui.gui.kit.widgets import hbox
 from algui.gui.panels.analysis import AnalysisPanel
+from algui.gui.panels.analysis_job import Analyst
 from algui.gui.panels.progress import ProgressPanel
 from algui.gui.teach.dual import DualPanel
 from algui.gui.tree.panel import TreePanel
@@ -38,7 +39,7 @@ def page(store, show, qtbot):
     """A canvas, a tree and plots, three answers into a run."""
     for positive in (True, False, True):
         store.answer(positive)
-    page, tree, analysis = QWidget(), TreePanel(store), AnalysisPanel(store)
+    page, tree, analysis = QWidget(), TreePanel(store), AnalysisPanel(store, Analyst(store))
     page.setLayout(hbox(Canvas(store), tree, analysis, ProgressPanel(store), DualPanel(store)))
     for place in range(5):
         page.layout().setStretch(place, 1)
@@ -156,7 +157,7 @@ def test_the_trees_of_a_hard_pool_show_its_gap():
 
 def test_the_menu_saves_the_run_with_a_pause_for_each_answer(store, show, tmp_path):
     window = show(QWidget())
-    store.theme.set(DARK)
+    store.view.theme.set(DARK)
     store.answer(True)
     store.answer(False)
     run_action("figure.movie", store, window)
@@ -185,7 +186,7 @@ def test_a_cancelled_animation_spares_the_old_file(tmp_path):
 
 def test_nothing_gives_a_query_away_while_a_student_picks(store):
     store.answer(True)
-    store.suggesting.set(False)
+    store.view.suggesting.set(False)
     assert [action.id for action in actions.ENTRIES if action.enabled(store)] == ["figure.save"]
 
 

@@ -50,7 +50,7 @@ def test_any_answer_can_be_changed_kept_apart_or_forgotten(store, show, qtbot):
     assert column(panel, 0) == ["1", "0", "2"]
     assert not panel.change.isEnabled()
     click(qtbot, panel.table, 2)
-    assert store.question.value.row == 2
+    assert store.view.question.value.row == 2
     qtbot.mouseClick(panel.change, LEFT)
     assert column(panel, 3) == ["in conflict"] * 3
     qtbot.mouseClick(panel.exception, LEFT)
@@ -67,7 +67,7 @@ def test_skipped_rows_can_be_revisited(store, show, qtbot):
         store.apply(partial(edits.skip, row=row))
     click(qtbot, panel.table, 1)
     qtbot.mouseClick(panel.revisit, LEFT)
-    assert (store.state.skips, store.question.value.row) == ({4, 7}, 6)
+    assert (store.state.skips, store.view.question.value.row) == ({4, 7}, 6)
     assert panel.revisit.text() == "Revisit all"
     qtbot.mouseClick(panel.revisit, LEFT)
     assert (store.state.skips, panel.revisit.isVisible()) == (set(), False)
@@ -101,7 +101,7 @@ def test_the_grid_has_inferred_rows_by_class_nearest_the_boundary_first(store, s
     assert "4 inferred" in panel.headings[1].text()
     qtbot.wait(1)
     click(qtbot, panel.grids[1], 1)
-    assert store.question.value.row == 8
+    assert store.view.question.value.row == 8
 
 
 def test_guesses_are_called_predicted(store, show):
@@ -123,7 +123,7 @@ def test_a_long_list_grows_as_it_is_scrolled(make_store, show, qtbot):
 def test_pictures_arrive_and_go_with_their_pool(make_store, show, qtbot):
     store = make_store(ones_and_sevens())
     for _ in range(6):
-        store.answer(store.state.pool.items.rows[store.question.value.row][1] == "7")
+        store.answer(store.state.pool.items.rows[store.view.question.value.row][1] == "7")
     review, answers = show(ReviewPanel(store)), show(AnswersPanel(store))
     grid, cell = review.grids[0], answers.table.model().index(0, 2)
     qtbot.waitUntil(lambda: isinstance(grid.content(rows_in(grid)[0]), QImage))

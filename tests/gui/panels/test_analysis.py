@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from algui.gui.core.jobs import stop_jobs
 from algui.gui.panels import analysis_claims
 from algui.gui.panels.analysis import AnalysisPanel, readout
+from algui.gui.panels.analysis_job import Analyst
 from algui.lab.claims.claim import Case, Claim
 from algui.lab.examples import example_pool
 from algui.search.analysis import analyse
@@ -18,7 +19,8 @@ from tests import brute
 @pytest.fixture
 def open_panel(make_store, show):
     def open_panel(example):
-        return show(AnalysisPanel(make_store(example_pool(example))), 400, 600)
+        store = make_store(example_pool(example))
+        return show(AnalysisPanel(store, Analyst(store)), 400, 600)
 
     return open_panel
 
@@ -120,7 +122,7 @@ def test_the_trees_side_by_side(open_panel, qtbot):
     assert [answer.row for answer in panel.store.state.answers] == [pair.views[1].diagram.row[0]]
     pair.ties.setCurrentText("best ties")
     assert pair.figures[0].text().startswith("Q = 2.6250")
-    panel.store.suggesting.set(False)
+    panel.store.view.suggesting.set(False)
     assert not pair.isVisible()
     assert not panel.compare.isEnabled()
 

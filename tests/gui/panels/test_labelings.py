@@ -35,19 +35,19 @@ def test_a_click_pins_a_labeling_and_a_hover_shows_one_for_the_moment(store, sho
     listing = gallery.tiles.listing
     QTest.mouseClick(gallery.viewport(), Qt.MouseButton.LeftButton, pos=tile(gallery, 1))
     hover(gallery.viewport(), tile(gallery, 3))
-    assert (store.highlight.value.tolist(), gallery.lit) == (listing[3].tolist(), 3)
+    assert (store.view.highlight.value.tolist(), gallery.lit) == (listing[3].tolist(), 3)
     QApplication.sendEvent(gallery, QEvent(QEvent.Type.Leave))
-    assert store.highlight.value.tolist() == listing[1].tolist()
+    assert store.view.highlight.value.tolist() == listing[1].tolist()
     QTest.keyClick(gallery, Qt.Key.Key_Right)
     assert gallery.lit == 2
     store.answer(True)
-    assert store.highlight.value is None
+    assert store.view.highlight.value is None
 
 
 def test_a_labeling_from_elsewhere_is_scrolled_to(store, show):
     panel = show(LabelingsPanel(store), 400, 150)
     gallery = panel.gallery
-    store.highlight.set(gallery.tiles.listing[80])
+    store.view.highlight.set(gallery.tiles.listing[80])
     index = gallery.tiles.index(*divmod(80, gallery.tiles.across))
     assert gallery.viewport().rect().contains(gallery.visualRect(index).center())
 

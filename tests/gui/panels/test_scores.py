@@ -25,7 +25,7 @@ def test_the_scores_are_those_of_a_brute_force_with_the_query_on_top(store, show
             masses = map(str, (no, yes, min(no, yes)))
             expected.append([f"point {point}", *masses, f"{2 * no * yes / len(left):.1f}"])
     assert cells(panel) == sorted(expected, key=lambda row: -int(row[3]))
-    assert cells(panel)[0][0] == f"point {store.question.value.row}"
+    assert cells(panel)[0][0] == f"point {store.view.question.value.row}"
 
 
 def test_other_priors_give_shares(store, show):
@@ -40,16 +40,16 @@ def test_a_row_lights_and_selects_its_point(make_store, show):
     table = panel.table
     pixel = table.visualRect(table.rows.index(1, 1)).center()
     hover(table.viewport(), pixel)
-    assert store.hovered.value == 3
+    assert store.view.hovered.value == 3
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=pixel)
-    assert store.question.value.row == 3
+    assert store.view.question.value.row == 3
 
 
 def test_no_scores_show_in_a_duel_or_at_the_end(store, show):
     panel = show(ScoresPanel(store))
-    store.suggesting.set(False)
+    store.view.suggesting.set(False)
     assert (cells(panel), "hidden" in panel.note.text()) == ([], True)
-    store.suggesting.set(True)
+    store.view.suggesting.set(True)
     store.apply(lambda state: targets.finish(state, targets.adversary))
     assert (cells(panel), "No point is open" in panel.note.text()) == ([], True)
 

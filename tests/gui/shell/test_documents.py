@@ -77,7 +77,7 @@ def test_unnamed_work_is_offered_at_the_next_start(window, qtbot):
     second = open_window(None, None)
     qtbot.addWidget(second)
     second.show()
-    assert second.store.question.value is not None
+    assert second.store.view.question.value is not None
     with qtbot.waitSignal(second.store.loaded):
         click(second.body.offer.choices[0])
     assert said(second.store.state) == said(work)

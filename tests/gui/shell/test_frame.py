@@ -70,7 +70,7 @@ def test_typing_in_a_field_labels_nothing(make_window, kind):
     before = window.store.state
     press(window, "P", "N", "S", "Left", "Right", "H")
     assert window.store.state is before
-    assert not window.store.plot_hidden.value
+    assert not window.store.view.plot_hidden.value
     field.hide()
     press(window, "Right")
     assert len(window.store.state.answers) == 1
@@ -85,7 +85,7 @@ def test_focused_controls_keep_their_keys(make_window):
     window.player.choose(Answerer.ADVERSARY)
     window.toolbar.buttons["tool.erase"].setFocus()
     press(window, "Space")
-    assert (window.store.tool.value, window.store.state.answers) == (Tool.ERASE, ())
+    assert (window.store.view.tool.value, window.store.state.answers) == (Tool.ERASE, ())
 
 
 def test_step_and_play_follow_a_hidden_line(make_window, qtbot, monkeypatch):
@@ -98,9 +98,9 @@ def test_step_and_play_follow_a_hidden_line(make_window, qtbot, monkeypatch):
     click(window.toolbar.buttons["run.step"])
     assert len(store.state.answers) == 1
     press(window, "Shift+Space")
-    qtbot.waitUntil(lambda: not store.playing.value)
+    qtbot.waitUntil(lambda: not store.view.playing.value)
     assert store.state.outcome.status is Status.IDENTIFIED
-    assert store.target.value.wrong(store.state) == 0
+    assert store.view.target.value.wrong(store.state) == 0
     store.load(State(Pool([[0, 0]])))
     assert window.toolbar.answerer.currentText() == "Me"
 
@@ -108,16 +108,16 @@ def test_step_and_play_follow_a_hidden_line(make_window, qtbot, monkeypatch):
 def test_a_hidden_line_outlives_edits_and_the_adversary_leaves_the_most(make_window):
     window = make_window()
     store = window.store
-    store.target.set(line_target(store.state.pool, (0, 4.5), (1, 4.5)))
+    store.view.target.set(line_target(store.state.pool, (0, 4.5), (1, 4.5)))
     assert window.toolbar.answerer.currentText() == "Hidden line"
     store.apply(lambda state: pool_edits.add_rows(state, [[5, 20], [5, -20]]))
     store.draft(lambda state: pool_edits.move_rows(state, [0], [[5, 30]]))
     store.end_gesture()
     expected = (store.state.pool.coordinates[:, 1] > 4.5).tolist()
-    assert store.target.value.labels.tolist() == expected
+    assert store.view.target.value.labels.tolist() == expected
     window.trigger("answerer.adversary")
-    while store.question.value:
-        most = max(state.space.size for state in store.outlook.value)
+    while store.view.question.value:
+        most = max(state.space.size for state in store.view.outlook.value)
         press(window, "Space")
         assert store.state.space.size == most
 
@@ -133,7 +133,7 @@ def test_presentation_mode_and_a_clicker(make_window):
     press(window, "PgDown", "Right", "PgDown", "Left")
     assert len(store.state.answers) == 2
     steps = []
-    store.stepper.set(steps.append)
+    store.view.stepper.set(steps.append)
     press(window, "PgDown", "PgUp", "Esc")
     assert (steps, len(store.state.answers)) == ([1, -1], 2)
     assert not window.isFullScreen()
@@ -147,8 +147,8 @@ def test_panels_stay_closed_until_they_are_wanted(make_window):
     assert below.findChildren(View) == []
     QTest.mouseClick(below.tabs, Qt.MouseButton.LeftButton, pos=below.tabs.tabRect(0).center())
     assert window.panel("labelings").isVisible()
-    window.store.panel_requested.emit("dual")
-    assert window.store.workspace.value is Workspace.TEACH
+    window.store.view.panel_requested.emit("dual")
+    assert window.store.view.workspace.value is Workspace.TEACH
     assert window.panel("dual").isVisible()
     press(window, "Ctrl+1")
     assert window.panel("labelings").isVisible()
@@ -158,15 +158,18 @@ def test_panels_stay_closed_until_they_are_wanted(make_window):
 def test_the_theme_follows_the_system_until_one_is_chosen_and_is_remembered(make_window):
     window = make_window(home=Home())
     QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
-    assert window.store.theme.value.dark
+    assert window.store.view.theme.value.dark
     window.trigger("theme.dark")
     QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Light)
-    assert window.store.theme.value.dark
+    assert window.store.view.theme.value.dark
     window.trigger("workspace.teach")
     window.resize(900, 640)
     window.close()
     again = Window(Store(window.store.state, None), Home())
-    assert (again.store.theme.value.dark, again.store.workspace.value) == (True, Workspace.TEACH)
+    assert (again.store.view.theme.value.dark, again.store.view.workspace.value) == (
+        True,
+        Workspace.TEACH,
+    )
     assert again.height() == 640
     again.close()
 
@@ -178,7 +181,7 @@ def test_examples_open_with_their_parameters(make_window):
     dialog = dialog_of(window, ExampleDialog)
     QTest.keyClicks(dialog.fields["n"], "3")
     dialog.accept()
-    assert (len(window.store.state.pool), window.store.tool.value) == (9, Tool.ADD)
+    assert (len(window.store.state.pool), window.store.view.tool.value) == (9, Tool.ADD)
     window.trigger("example.claim4")
     dialog = dialog_of(window, ExampleDialog)
     dialog.fields["k"].setValue(5)
@@ -186,7 +189,7 @@ def test_examples_open_with_their_parameters(make_window):
     assert len(window.store.state.pool) == 9
     assert window.body.problem.isVisible()
     window.trigger("example.digits")
-    assert window.store.tool.value is Tool.SELECT
+    assert window.store.view.tool.value is Tool.SELECT
     assert not window.body.problem.isVisible()
 
 

@@ -95,8 +95,8 @@ def test_other_pools_are_refused_in_words(make_store, show, shape, words):
 def test_a_hover_over_an_answer_shows_its_cut_without_turning(store, show):
     panel = show(DualPanel(store))
     sphere = panel.sphere
-    camera, after = sphere.camera, store.outlook.value[1]
-    store.preview.set(after)
+    camera, after = sphere.camera, store.view.outlook.value[1]
+    store.view.preview.set(after)
     assert (sphere.dual.fitting.sum(), sphere.camera) == (after.space.size, camera)
     store.answer(True)
     assert sphere.camera is not camera
@@ -108,7 +108,7 @@ def test_no_panel_gives_a_label_away_during_spot_checks(make_store, show, kind):
     for side in (False, True):
         store = make_store(answered([[0, 0], [1, 0], [2, 0], [5, 5]], (0, side), (2, side)))
         panel = show(kind(store))
-        store.check.set(Asking.SPOT_CHECK)
+        store.view.check.set(Asking.SPOT_CHECK)
         assert "spot checks" in panel.note.text()
         images.append(panel.grab().toImage())
     assert images[0] == images[1]

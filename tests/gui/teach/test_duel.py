@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from algui.gui.canvas.layers import Layers
 from algui.gui.core.values import Tool, Workspace
 from algui.gui.teach import duel_round
 from algui.gui.teach.duel import DuelPanel
@@ -22,7 +21,7 @@ def begin(show, monkeypatch):
     monkeypatch.setattr(duel_round, "in_process", lambda work: work)
 
     def begin(store, opponent=Opponent.RANDOM):
-        store.workspace.set(Workspace.TEACH)
+        store.view.workspace.set(Workspace.TEACH)
         panel = show(DuelPanel(store))
         panel.opponent.setCurrentIndex(panel.opponent.findData(str(opponent)))
         panel.start.click()
@@ -33,13 +32,13 @@ def begin(show, monkeypatch):
 
 
 def click(store, row):
-    store.hovered.set(row)
-    store.selected.set(row)
+    store.view.hovered.set(row)
+    store.view.selected.set(row)
 
 
 def draw(store, start, end):
-    layers = Layers.of(store)
-    store.target.set(line_target(store.state.pool, start, end))
+    layers = store.view.layers
+    store.view.target.set(line_target(store.state.pool, start, end))
     layers.drawing.set(False)
     layers.line_drawn.emit()
 
@@ -47,11 +46,11 @@ def draw(store, start, end):
 def test_playing_as_greedy_would_is_a_draw_and_nothing_is_given_away(store, begin):
     store.answer(True)
     panel = begin(store)
-    target = store.target.value
+    target = store.view.target.value
     assert not store.state.answers
     while panel.duel.phase is Phase.PLAYING:
-        assert (store.suggesting.value, store.question.value) == (False, None)
-        assert store.tool.value is Tool.SELECT
+        assert (store.view.suggesting.value, store.view.question.value) == (False, None)
+        assert store.view.tool.value is Tool.SELECT
         assert panel.greedy.value.text() == panel.optimal.value.text() == "?"
         assert [curve.name for curve in panel.chart.shown] == ["you", "halving"]
         click(store, store.state.outcome.query)
@@ -61,7 +60,7 @@ def test_playing_as_greedy_would_is_a_draw_and_nothing_is_given_away(store, begi
     assert panel.note.text().startswith(
         f"A draw. Greedy could have picked {count} of your {count} "
     )
-    assert (store.suggesting.value, store.tool.value) == (True, Tool.ADD)
+    assert (store.view.suggesting.value, store.view.tool.value) == (True, Tool.ADD)
     assert len(panel.chart.shown) == 4
 
 
@@ -80,7 +79,7 @@ def test_the_adversary_punishes_asking_in_order(make_store, begin):
 def test_knowing_the_drawn_line_beats_greedy(make_store, begin):
     store = make_store(example_pool("line,m=16"))
     panel = begin(store, Opponent.DRAWN)
-    assert Layers.of(store).drawing.value
+    assert store.view.layers.drawing.value
     draw(store, (4.5, -1), (4.5, 1))
     panel.duel.job.wait()
     click(store, 4)
@@ -95,8 +94,8 @@ def test_a_line_that_is_no_threshold_is_drawn_again_and_escape_cancels(make_stor
     draw(store, (4.5, -1), (4.5, 1))
     assert "the other way" in store.said[-1]
     assert panel.duel.phase is Phase.DRAWING
-    Layers.of(store).drawing.set(False)
-    assert (panel.duel.phase, store.suggesting.value) == (Phase.IDLE, True)
+    store.view.layers.drawing.set(False)
+    assert (panel.duel.phase, store.view.suggesting.value) == (Phase.IDLE, True)
 
 
 def test_an_undone_query_still_counts_and_a_known_point_costs_nothing(store, begin):
@@ -115,8 +114,8 @@ def test_the_keyboard_selects_first_and_asks_with_space(make_window, begin, qtbo
     with qtbot.waitActive(window):
         window.activateWindow()
     for _ in range(2):
-        store.selected.set(3)
-        assert store.question.value.row == 3
+        store.view.selected.set(3)
+        assert store.view.question.value.row == 3
         qtbot.keyClick(window, Qt.Key.Key_Space)
         assert [answer.row for answer in store.state.answers] == [3]
     assert (panel.duel.phase, panel.you.value.text()) == (Phase.PLAYING, "1")
@@ -127,11 +126,11 @@ def test_giving_up_shows_the_rivals_and_loses(store, begin):
     panel.start.click()
     assert panel.greedy.value.text().isdigit()
     assert "1 lost" in panel.note.text()
-    assert store.suggesting.value
+    assert store.view.suggesting.value
 
 
 def lie(store):
-    store.apply(partial(edits.answer, row=0, positive=not store.target.value(store.state, 0)))
+    store.apply(partial(edits.answer, row=0, positive=not store.view.target.value(store.state, 0)))
 
 
 @pytest.mark.parametrize(
@@ -141,16 +140,16 @@ def lie(store):
         lambda store: store.apply(lambda state: pool_edits.erase_rows(state, [0])),
         lambda store: store.apply(partial(edits.configure, prior="volume")),
         lambda store: store.load(State(example_pool("circle"))),
-        lambda store: store.target.set(None),
-        lambda store: store.workspace.set(Workspace.LABEL),
+        lambda store: store.view.target.set(None),
+        lambda store: store.view.workspace.set(Workspace.LABEL),
     ],
 )
 def test_meddling_calls_the_round_off_and_gives_the_window_back(store, begin, meddle):
     panel = begin(store)
     meddle(store)
     assert "The round is off" in store.said[-1]
-    assert (panel.duel.phase, store.suggesting.value) == (Phase.IDLE, True)
-    assert store.tool.value is Tool.ADD
+    assert (panel.duel.phase, store.view.suggesting.value) == (Phase.IDLE, True)
+    assert store.view.tool.value is Tool.ADD
     assert not panel.duel.record
 
 

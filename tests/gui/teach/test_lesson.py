@@ -19,7 +19,7 @@ Key = Qt.Key
 
 def start(window, name="1-binary-search"):
     window.trigger(f"lesson.{name}")
-    return Tutor.of(window.store), window.panel("lesson")
+    return window.tutor, window.panel("lesson")
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -33,8 +33,11 @@ def test_a_clicker_plays_each_lesson_to_its_end_and_back(make_window, qtbot, nam
         qtbot.keyClick(window, key)
         slide = tutor.slides[index]
         assert (bar.text.text(), store.state) == (slide.text, slide.state)
-        assert (store.target.value, store.selected.value) == (slide.target, slide.selected)
-        assert store.suggesting.value == slide.suggesting
+        assert (store.view.target.value, store.view.selected.value) == (
+            slide.target,
+            slide.selected,
+        )
+        assert store.view.suggesting.value == slide.suggesting
         assert (bar.forward.text() == "Reveal") == (slide.voice == "ask")
         assert window.panel(slide.view.removeprefix("whole ")).isVisible()
         assert window.panel("tree").whole.isChecked() == (slide.view == "whole tree")
@@ -46,7 +49,7 @@ def test_the_bar_grows_to_its_text_and_scrolls_only_a_very_long_one(make_window,
     steps = (f'[[step]]\npool = [[0], [1]]\nsay = "{"word " * n}"\n' for n in (1, 80, 3000))
     path.write_text('title = "T"\n' + "".join(steps))
     window.resize(1024, 700)
-    tutor, bar = Tutor.of(window.store), window.panel("lesson")
+    tutor, bar = window.tutor, window.panel("lesson")
     tutor.start(path)
     for scrolls in (False, False, True):
         qtbot.wait(20)
@@ -59,7 +62,7 @@ def test_the_bar_grows_to_its_text_and_scrolls_only_a_very_long_one(make_window,
 def test_the_arrows_step_while_presenting_and_answer_nothing(make_window, qtbot):
     window = make_window()
     tutor, _ = start(window, "4-circle")
-    window.store.presenting.set(True)
+    window.store.view.presenting.set(True)
     for key, index in ((Key.Key_Right, 1), (Key.Key_Left, 0)):
         qtbot.keyClick(window, key)
         assert (tutor.index, window.store.state) == (index, tutor.slides[index].state)
@@ -80,7 +83,7 @@ def test_the_open_work_comes_back_with_its_history_and_its_file_untouched(make_w
     store.answer(True)
     assert file.read_bytes() == before
     bar.forward.click()
-    assert (store.state, store.workspace.value) == (work, Workspace.LABEL)
+    assert (store.state, store.view.workspace.value) == (work, Workspace.LABEL)
     assert not bar.isVisible()
     assert not window.panel("tree").whole.isChecked()
     store.undo()
@@ -93,7 +96,7 @@ def test_the_open_work_comes_back_with_its_history_and_its_file_untouched(make_w
 
 def test_an_answer_that_is_still_on_its_way_is_kept(make_store):
     store, slow_disk = make_store(patience=0), threading.Event()
-    tutor, pool = Tutor.of(store), store.state.pool
+    tutor, pool = Tutor(store), store.state.pool
     store.keeper = lambda state: slow_disk.wait()
     assert store.answer(True)
     slow_disk.set()
@@ -117,7 +120,7 @@ def test_a_step_recovers_from_free_play(make_window):
 
 def test_the_list_starts_a_lesson_gives_the_canvas_its_room_and_returns(make_window):
     window = make_window()
-    window.store.panel_requested.emit("lessons")
+    window.store.view.panel_requested.emit("lessons")
     lessons = window.panel("lessons")
     lessons.buttons["What a prior changes"].click()
     assert not lessons.isVisible()
@@ -130,7 +133,7 @@ def test_opening_other_work_ends_the_lesson(make_window):
     _, bar = start(window)
     window.store.load(State(example_pool("grid,n=2")))
     assert not bar.isVisible()
-    assert window.store.stepper.value is None
+    assert window.store.view.stepper.value is None
 
 
 def test_a_teachers_file_opens_and_a_faulty_one_changes_nothing(make_window, tmp_path):

@@ -45,7 +45,7 @@ def test_the_three_plots_show_the_race_and_export_with_their_legend(make_store, 
     grown = curves(panel, "growth")
     assert grown["log₂ labelings"].y == [math.log2(m * (m - 1) + 2) for m in (4, 8, 16)]
     assert grown["m"].y[-1] == 16
-    (figure,) = figures_in(panel, store.theme.value)
+    (figure,) = figures_in(panel, store.view.theme.value)
     assert figure.name == "Race: as the pool grows"
     assert b"random<" in figure.svg()
 
@@ -59,9 +59,9 @@ def test_a_small_pool_is_raced_on_every_labeling_at_first(make_store, show, in_t
 
 
 def test_a_narrow_presentation_leaves_room_for_the_curves(store, show, qtbot, in_thread):
-    store.theme.set(replace(LIGHT, scale=PRESENTATION_SCALE))
+    store.view.theme.set(replace(LIGHT, scale=PRESENTATION_SCALE))
     panel = RacePanel(store)
-    panel.setStyleSheet(f"* {{ font-size: {store.theme.value.px(13)}px; }}")
+    panel.setStyleSheet(f"* {{ font-size: {store.view.theme.value.px(13)}px; }}")
     panel.setFixedSize(506, 190)
     run(show(panel), "committee")
     qtbot.waitUntil(lambda: panel.chart.plotItem.vb.width() > 90, timeout=2000)

@@ -9,7 +9,7 @@ from algui.lab.examples import example_pool
 from algui.search.grow import greedy_tree
 from algui.session.state import State
 from algui.views.tree.camera import Camera
-from algui.views.tree.diagram import Diagram, Kind, share
+from algui.views.tree.diagram import Diagram, NodeKind, share
 
 
 def grown(splits, counts=None):
@@ -23,7 +23,7 @@ def grown(splits, counts=None):
     rows = np.array(rows)
     ones = np.ones(len(rows))
     return Diagram(
-        kind=np.where(rows < 0, Kind.STUB, Kind.QUERY),
+        kind=np.where(rows < 0, NodeKind.STUB, NodeKind.QUERY),
         row=rows,
         count=np.resize(counts or [5], len(rows)),
         exact=ones > 0,

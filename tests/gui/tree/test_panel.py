@@ -10,7 +10,7 @@ from algui.lab.examples import example_pool
 from algui.pools.pool import Pool
 from algui.session import edits, pool_edits
 from algui.session.state import State
-from algui.views.tree.diagram import Kind
+from algui.views.tree.diagram import NodeKind
 from algui.views.tree.explored import steps_of
 from algui.views.tree.tooltips import tell
 from tests import brute
@@ -59,7 +59,7 @@ def test_each_answer_adds_a_level_with_a_glide(open_panel):
         panel.settle()
         diagram, current = panel.tree.diagram, panel.tree.marks.current
         assert (diagram.levels, diagram.depth[current]) == (count + 2, count)
-        assert diagram.row[current] == panel.store.question.value.row
+        assert diagram.row[current] == panel.store.view.question.value.row
         assert_readable(panel)
 
 
@@ -77,7 +77,7 @@ def test_every_number_of_a_node_equals_a_brute_force(open_panel):
         assert diagram.count[node] == len(left)
         assert diagram.mass[node] == pytest.approx(len(left) / len(every))
         assert diagram.collision[node] == pytest.approx(1 / len(left))
-        if diagram.kind[node] == Kind.QUERY:
+        if diagram.kind[node] == NodeKind.QUERY:
             yes = sum(labeling[diagram.row[node]] for labeling in left)
             shrinkage = 2 * yes * (len(left) - yes) / len(left) / len(every)
             assert diagram.shrinkage[node] == pytest.approx(shrinkage)
@@ -114,22 +114,22 @@ def test_the_heavier_answer_has_the_wider_edge(open_panel):
 def test_a_stub_opens_to_what_would_have_been_asked_and_folds_again(open_panel, qtbot):
     panel = open_panel(answers=[True])
     run = panel.store.state
-    assert panel.tree.diagram.kind[1] == Kind.STUB
+    assert panel.tree.diagram.kind[1] == NodeKind.STUB
     click(qtbot, panel, 1)
     other = edits.answer(edits.restart(run), run.answers[0].row, False)
     assert panel.tree.diagram.row[1] == other.outcome.query
     assert panel.tree.diagram.count[3:5].sum() == other.space.size
     assert panel.store.state is run
     qtbot.mouseClick(panel.fold, LEFT)
-    assert panel.tree.diagram.kind[1] == Kind.STUB
+    assert panel.tree.diagram.kind[1] == NodeKind.STUB
 
 
 def test_hovering_lights_the_point(open_panel, qtbot):
     panel = open_panel(answers=[True, False])
     qtbot.mouseMove(panel.tree, centre(panel, 2))
-    qtbot.waitUntil(lambda: panel.store.hovered.value == panel.store.state.answers[1].row)
+    qtbot.waitUntil(lambda: panel.store.view.hovered.value == panel.store.state.answers[1].row)
     qtbot.mouseMove(panel.tree, panel.tree.rect().topLeft() + centre(panel, 0) / 20)
-    qtbot.waitUntil(lambda: panel.store.hovered.value is None)
+    qtbot.waitUntil(lambda: panel.store.view.hovered.value is None)
 
 
 def test_a_click_previews_and_going_back_is_an_undoable_step(open_panel, qtbot):
@@ -137,10 +137,10 @@ def test_a_click_previews_and_going_back_is_an_undoable_step(open_panel, qtbot):
     store, run = panel.store, panel.store.state
     click(qtbot, panel, 2)
     assert store.state is run
-    assert store.preview.value.answers == run.answers[:1]
+    assert store.view.preview.value.answers == run.answers[:1]
     assert panel.go.text() == "Go back here"
     qtbot.mouseClick(panel.go, LEFT)
-    assert (store.state.answers, store.preview.value) == (run.answers[:1], None)
+    assert (store.state.answers, store.view.preview.value) == (run.answers[:1], None)
     store.undo()
     assert store.state == run
 
@@ -168,7 +168,7 @@ def test_one_switch_shows_the_whole_tree_with_the_run_in_it(open_panel):
     panel.whole.click()
     panel.settle()
     diagram = panel.tree.diagram
-    assert np.count_nonzero(diagram.kind == Kind.LEAF) == 58
+    assert np.count_nonzero(diagram.kind == NodeKind.LEAF) == 58
     assert diagram.path(panel.tree.marks.current) == steps_of(panel.store.state)
     assert panel.caption.text() == f"Q = {352 / 58:.3f} · worst 8"
     panel.whole.click()
@@ -201,7 +201,7 @@ def test_a_path_100_deep_stays_readable(open_panel):
 def test_no_query_shows_while_a_student_picks(open_panel):
     panel = open_panel(answers=[True])
     panel.whole.click()
-    panel.store.suggesting.set(False)
+    panel.store.view.suggesting.set(False)
     panel.settle()
     assert panel.tree.diagram.row.tolist() == [panel.store.state.answers[0].row, -1, -1]
 
@@ -211,7 +211,7 @@ def test_erasing_a_point_ends_the_preview_and_recounts(open_panel, qtbot):
     click(qtbot, panel, 0)
     panel.store.apply(lambda state: pool_edits.erase_rows(state, [0]))
     panel.settle()
-    assert panel.store.preview.value is None
+    assert panel.store.view.preview.value is None
     assert panel.tree.diagram.count[0] == len(brute.labelings(POINTS[1:]))
 
 
@@ -220,7 +220,7 @@ def test_a_conflict_ends_in_an_empty_node(open_panel):
     for row in range(3):
         state = edits.answer(state, row, row != 1)
     panel = open_panel(state)
-    assert panel.tree.diagram.kind[panel.tree.marks.current] == Kind.EMPTY
+    assert panel.tree.diagram.kind[panel.tree.marks.current] == NodeKind.EMPTY
 
 
 @pytest.mark.parametrize("whole", [False, True])

@@ -61,7 +61,7 @@ def _has_rows(store: Store) -> bool:
 
 
 def _has_line(store: Store) -> bool:
-    return store.state.pool.table is None and bool(store.state.answers) and not store.blind
+    return store.state.pool.table is None and bool(store.state.answers) and not store.view.blind
 
 
 class _Files:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from algui.arrays import Floats
 from algui.geometry.regions import Box
-from algui.gui.core.store import Store
 from algui.gui.core.values import Value
 
 
@@ -22,13 +21,13 @@ class HeatMap:
 
 
 class Layers(QObject):
-    """Shared values, like the store's own. There is one set for each store."""
+    """The canvas's optional layers, and what it currently shows."""
 
     line_drawn = Signal()
-    """The person has drawn a line, which is now the store's ``target``."""
+    """The person has drawn a line, which is now the view's ``target``."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self.heat = Value[HeatMap | None](None, self)
         self.drawing = Value(False, self)
         """While True, the next drag draws the hidden line."""
@@ -37,7 +36,3 @@ class Layers(QObject):
         self.legend = Value(True, self)
         self.visible_box = Value[Box | None](None, self)
         """The part of the plane that the canvas shows."""
-
-    @classmethod
-    def of(cls, store: Store) -> "Layers":
-        return store.findChild(cls) or cls(store)

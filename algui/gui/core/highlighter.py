@@ -4,23 +4,18 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from algui.arrays import Bools
-from algui.gui.core.store import Store
+from algui.gui.core.values import Value
 
 
 class Highlighter(QObject):
     """A hover shows a labeling for the moment. A click pins it, until the state changes."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._store = store
+    def __init__(self, highlight: Value[Bools | None]) -> None:
+        super().__init__(highlight)
+        self._highlight = highlight
         self._pinned: Bools | None = None
         self._shown: Bools | None = None
-        store.changed.connect(self._release)
-        store.highlight.changed.connect(self._yield)
-
-    @classmethod
-    def of(cls, store: Store) -> "Highlighter":
-        return store.findChild(cls) or cls(store)
+        highlight.changed.connect(self._notice_takeover)
 
     def hover(self, labeling: Bools | None) -> None:
         """Show a labeling; with None, go back to the pinned one."""
@@ -37,17 +32,18 @@ class Highlighter(QObject):
         self._show(labeling)
 
     def _show(self, labeling: Bools | None) -> None:
-        if not _same(labeling, self._store.highlight.value):
+        if not _same(labeling, self._highlight.value):
             self._shown = labeling
-            self._store.highlight.set(labeling)
+            self._highlight.set(labeling)
 
-    def _release(self) -> None:
+    def release(self) -> None:
+        """Unpin the labeling, and stop showing it."""
         self._pinned = None
         self.hover(None)
 
-    def _yield(self) -> None:
+    def _notice_takeover(self) -> None:
         """Another view, or Escape, has taken the highlight over."""
-        if self._store.highlight.value is not self._shown:
+        if self._highlight.value is not self._shown:
             self._pinned = self._shown = None
 
 
