@@ -8,8 +8,10 @@ from typing import Protocol
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from algui.gui.core.applies import always
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
+from algui.session.state import State
 
 
 class Host(Protocol):
@@ -40,6 +42,8 @@ class Action:
     tip: str = ""
     enabled: Callable[[Store], bool] = lambda store: True
     checked: Callable[[Store], bool] | None = None
+    applies: Callable[[State], bool] = always
+    """Where this is False the action is hidden, its keys are free, and ``enabled`` is not asked."""
 
 
 class Place(StrEnum):
@@ -48,6 +52,8 @@ class Place(StrEnum):
     CANVAS = "canvas"
     ABOVE = "above"
     """A strip across the window, in every workspace. It is built at once, and shows itself."""
+    START = "start"
+    """A column at the left, 236 to 300 pixels wide. It is built at once, and shows itself."""
     SIDE = "side"
     """A tab under the card, at least 380 by 250 pixels."""
     BELOW = "below"
@@ -65,3 +71,5 @@ class Panel:
     workspaces: tuple[Workspace, ...] = tuple(Workspace)
     order: int = 50
     """Tabs are sorted by this."""
+    applies: Callable[[State], bool] = always
+    """Where this is False the panel has no tab. Its widget is hidden before the state shows."""

@@ -6,6 +6,34 @@ from PySide6.QtGui import QColor, QFont
 
 BODY_PIXELS = 13
 PRESENTATION_SCALE = 1.45
+CLASS_COLORS = 25
+
+_MORE_CLASSES = (
+    # On a light and on a dark surface. The most distinct come first, and none is the accent.
+    ("#1b8038", "#5fd178"),
+    ("#c4268c", "#ff85cf"),
+    ("#007f8f", "#3fd4e3"),
+    ("#8f7200", "#e8d44d"),
+    ("#cc2229", "#ff6f66"),
+    ("#74492b", "#c99f7f"),
+    ("#3d4c66", "#c3cfe6"),
+    ("#8e24aa", "#d977f5"),
+    ("#5c7d00", "#b1dd4c"),
+    ("#1c2f9e", "#8492ff"),
+    ("#8c1140", "#f59bb0"),
+    ("#005c4b", "#7fe3c4"),
+    ("#a8622f", "#ffc594"),
+    ("#46789e", "#a3d5ff"),
+    ("#56561a", "#b0b060"),
+    ("#a15b83", "#d98cb8"),
+    ("#2e5e14", "#8fbf73"),
+    ("#8f2500", "#f0855a"),
+    ("#0a5478", "#4fb3d9"),
+    ("#5e2a66", "#e3b8eb"),
+    ("#3f7d6b", "#45b89c"),
+    ("#b05555", "#ffb3ad"),
+    ("#756b5a", "#dbd0b8"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +62,12 @@ class Theme:
     scale: float = 1.0
     """Multiplies type, marks and line widths. Above 1 in presentation mode."""
 
-    def of_class(self, positive: bool) -> str:
-        return self.positive if positive else self.negative
+    def of_class(self, index: int) -> str:
+        """A class's colour, which adding classes never changes. It repeats after 25 classes."""
+        place = index % CLASS_COLORS
+        if place < 2:
+            return self.positive if place else self.negative
+        return _MORE_CLASSES[place - 2][self.dark]
 
     @property
     def series(self) -> tuple[str, ...]:

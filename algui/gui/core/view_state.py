@@ -61,6 +61,8 @@ class ViewState(QObject):
         self.workspace = Value(Workspace.LABEL, self)
         self.presenting = Value(False, self)
         self.plot_hidden = Value(False, self)
+        self.maximised = Value[str | None](None, self)
+        """The id of the panel that fills the window, or "card"."""
         self.theme = Value[Theme](LIGHT, self)
         for value in (self.selected, self.check, self.suggesting):
             value.changed.connect(self._update_question)
@@ -94,7 +96,7 @@ class ViewState(QObject):
         if loaded or check_is_over(self.check.value, old, state):
             resets.append((self.check, None))
         if loaded:
-            resets.append((self.suggesting, True))
+            resets += [(self.suggesting, True), (self.maximised, None)]
         changed = [value for value, new in resets if value.put(new)]
         if self.question.put(self._question()):
             changed.append(self.question)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from algui.gui.card.card import Card
+from algui.gui.core.applies import at_desk
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
@@ -14,12 +15,12 @@ from algui.gui.kit.widgets import GAP, View, frame, label, vbox
 from algui.gui.shell.banner import Banner
 from algui.gui.shell.dock import Dock
 
-_SIDE_SHARE, _BELOW_SHARE = 0.37, 0.36
+_SIDE_SHARE, _BELOW_SHARE, _UNDER_MAP_SHARE = 0.37, 0.36, 0.52
 _LEAST_SIDE, _LEAST_BELOW, _LEAST_UNDER_CARD = 392, 246, 190
 
 
 class Body(QSplitter):
-    """Two columns. While the plot is hidden, the card takes its place."""
+    """Two columns. At the desk the card and the plot swap places; a hidden plot leaves its own."""
 
     def __init__(self, store: Store, panels: Iterable[Panel], card: Card) -> None:
         super().__init__()
@@ -35,7 +36,7 @@ class Body(QSplitter):
         plot = vbox(_Heading(store), canvas, margin=4, gap=0)
         plot.setStretch(1, 1)
         self.plot = frame("card", plot)
-        self.plot.setMinimumSize(320, 200)
+        self.plot.setMinimumSize(180, 160)
         self.side = Dock(store, "Side panels", self.at(Place.SIDE), self.panel)
         below = self.at(Place.BELOW)
         self.below = Dock(store, "Lower panels", below, self.panel, [Workspace.LABEL])
@@ -43,6 +44,7 @@ class Body(QSplitter):
         left, column = QWidget(), vbox(self.problem, self.offer, self._left)
         column.setStretch(2, 1)
         left.setLayout(column)
+        self._main = left
         _fill(self, left, self._right)
         self.setSizes([round(10_000 * share) for share in (1 - _SIDE_SHARE, _SIDE_SHARE)])
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -50,10 +52,14 @@ class Body(QSplitter):
         self.splitterMoved.connect(self._share_out)
         for signal in (card.reshaped, self.side.folded_changed, self.below.folded_changed):
             signal.connect(self._share_out)
-        store.view.plot_hidden.changed.connect(self._place_card)
+        self._arranged: object = None
+        for signal in (store.view.plot_hidden.changed, store.changed):
+            signal.connect(self._arrange)
+        store.view.maximised.changed.connect(self._maximise)
+        store.view.workspace.changed.connect(self._restore)
         store.view.presenting.changed.connect(self._clear_the_stage)
         store.view.panel_requested.connect(self.open)
-        self._place_card()
+        self._arrange()
 
     def panel(self, name: str) -> QWidget:
         """The widget of a panel, built if need be."""
@@ -67,6 +73,10 @@ class Body(QSplitter):
     def open(self, name: str) -> None:
         """Show a panel, in another workspace if need be. The canvas gets its whole column."""
         panel = self.panels[name]
+        if not panel.applies(self._store.state):
+            return
+        if self._store.view.maximised.value != name:
+            self._restore()
         if panel.place is Place.CANVAS:
             self._store.view.plot_hidden.set(False)
             if not self.below.folded:
@@ -78,6 +88,15 @@ class Body(QSplitter):
             self._store.view.workspace.set(panel.workspaces[0])
         dock.open(name)
 
+    def toggle_maximised(self) -> None:
+        """Fill the window with the part under the mouse, or else with the focus; or restore it."""
+        parts = self._parts()
+        pointed = [name for name, part in parts if part.isVisible() and part.underMouse()]
+        focused = [name for name, part in parts if part.isAncestorOf(self.window().focusWidget())]
+        main = "card" if self._left.widget(0) is self._card else "canvas"
+        maximised = self._store.view.maximised
+        maximised.set(None if maximised.value else [*pointed, *focused, main][0])
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_out()
@@ -85,11 +104,36 @@ class Body(QSplitter):
     def at(self, place: Place) -> list[Panel]:
         return [panel for panel in self.panels.values() if panel.place is place]
 
-    def _place_card(self) -> None:
-        hidden = self._store.view.plot_hidden.value
-        self.plot.setHidden(hidden)
-        (self._left if hidden else self._right).insertWidget(0, self._card)
-        self._card.show()
+    def _parts(self) -> list[tuple[str | None, QWidget]]:
+        docks = ((dock.current, dock) for dock in (self.side, self.below))
+        return [("canvas", self.plot), ("card", self._card), *docks]
+
+    def _restore(self) -> None:
+        self._store.view.maximised.set(None)
+
+    def _maximise(self) -> None:
+        name = self._store.view.maximised.value
+        if name in self.panels and self.panels[name].place is not Place.CANVAS:
+            self.open(name)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        view = self._store.view
+        hidden, maximised = view.plot_hidden.value, view.maximised.value
+        swapped = hidden or at_desk(self._store.state)
+        if self._arranged == (hidden, maximised, swapped):
+            return
+        self._arranged = hidden, maximised, swapped
+        left, right = (self._card, self.plot) if swapped else (self.plot, self._card)
+        if self._left.widget(0) is not left:
+            self._left.insertWidget(0, left)
+            self._right.insertWidget(0, right)
+        alone = next((part for name, part in self._parts() if maximised == name), None)
+        alone = alone if maximised else None
+        for _, part in self._parts():
+            part.setVisible(part is alone if alone else not (hidden and part is self.plot))
+        for column in (self._main, self._right):
+            column.setVisible(alone is None or column.isAncestorOf(alone))
         self._share_out()
 
     def _clear_the_stage(self) -> None:
@@ -111,7 +155,10 @@ class Body(QSplitter):
         below = max(_LEAST_BELOW, round(height * self._below_share))
         below = min(below, self.below.maximumHeight())
         self._left.setSizes([*[height - below] * (self._left.count() - 1), below])
-        if self._right.count() == 2:
+        if self._right.widget(0) is self.plot:
+            plot = height - min(round(height * _UNDER_MAP_SHARE), self.side.maximumHeight())
+            self._right.setSizes([plot, height - plot])
+        else:
             least = min(_LEAST_UNDER_CARD, self.side.maximumHeight())
             card = min(self._card.wanted_height(self._right.width(), height), height - least)
             self._right.setSizes([card, height - card])

@@ -218,6 +218,14 @@ def view_actions(appearance: Appearance, body: Body) -> tuple[Action, ...]:
             tip="So that a point's position cannot sway the answer",
             checked=lambda store: store.view.plot_hidden.value,
         ),
+        view(
+            "view.maximise",
+            "Fill the window with one panel",
+            lambda _: body.toggle_maximised(),
+            keys=("F4",),
+            tip="The panel under the mouse",
+            checked=lambda store: store.view.maximised.value is not None,
+        ),
         *map(shade, Shade),
         view(
             "view.present",
@@ -280,6 +288,7 @@ def _back(host: Host) -> None:
         (store.view.selected, None),
         (store.view.check, None),
         (store.view.preview, None),
+        (store.view.maximised, None),
         (store.view.presenting, False),
     )
     for value, rest in at_rest:

@@ -47,7 +47,9 @@ class Dock(QFrame):
         self.pages.addWidget(self._curtain)
         self._fold = IconButton(store, "chevron-down", "")
         self._fold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        head = hbox(self.tabs, self._fold)
+        self._enlarge = IconButton(store, "enlarge", "")
+        self._enlarge.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        head = hbox(self.tabs, self._enlarge, self._fold, gap=0)
         head.setContentsMargins(6, 0, 4, 0)
         head.setStretch(0, 1)
         self.setLayout(vbox(head, self.pages, margin=3, gap=0))
@@ -55,7 +57,12 @@ class Dock(QFrame):
         self.tabs.currentChanged.connect(self._choose)
         self.tabs.tabBarClicked.connect(self._choose)
         self._fold.clicked.connect(self.toggle)
+        self._enlarge.clicked.connect(self._toggle_maximised)
         store.view.workspace.changed.connect(self._list)
+        store.view.maximised.changed.connect(self._show)
+        # Before any panel is built, so that one that no longer applies is hidden before it draws.
+        store.loaded.connect(self._drop_or_add_tabs)
+        store.changed.connect(self._drop_or_add_tabs)
         store.view.theme.changed.connect(self._show)
         store.view.question.changed.connect(self._draw_curtain)
         self._list()
@@ -64,7 +71,19 @@ class Dock(QFrame):
     def folded(self) -> bool:
         return self._store.view.workspace.value in self._folded_in or not self.tabs.count()
 
+    @property
+    def current(self) -> str | None:
+        """The id of the panel whose tab is chosen."""
+        name: str | None = self.tabs.tabData(self.tabs.currentIndex())
+        return name
+
+    @property
+    def maximised(self) -> bool:
+        return any(panel.id == self._store.view.maximised.value for panel in self.panels)
+
     def toggle(self) -> None:
+        if self.maximised:
+            self._store.view.maximised.set(None)
         self._folded_in ^= {self._store.view.workspace.value}
         self._show()
 
@@ -81,17 +100,28 @@ class Dock(QFrame):
             self._folded_in.discard(self._store.view.workspace.value)
             self._show()
 
+    def _toggle_maximised(self) -> None:
+        self._store.view.maximised.set(None if self.maximised else self.current)
+
+    def _wanted(self) -> list[Panel]:
+        workspace, state = self._store.view.workspace.value, self._store.state
+        return [p for p in self.panels if workspace in p.workspaces and p.applies(state)]
+
+    def _drop_or_add_tabs(self) -> None:
+        listed = [self.tabs.tabData(index) for index in range(self.tabs.count())]
+        if listed != [panel.id for panel in self._wanted()]:
+            self._list()
+
     def _list(self) -> None:
         workspace = self._store.view.workspace.value
         self.tabs.blockSignals(True)
         while self.tabs.count():
             self.tabs.removeTab(0)
-        for panel in self.panels:
-            if workspace in panel.workspaces:
-                index = self.tabs.addTab(literal(panel.title))
-                self.tabs.setTabData(index, panel.id)
-                if panel.id == self._chosen.get(workspace):
-                    self.tabs.setCurrentIndex(index)
+        for panel in self._wanted():
+            index = self.tabs.addTab(literal(panel.title))
+            self.tabs.setTabData(index, panel.id)
+            if panel.id == self._chosen.get(workspace):
+                self.tabs.setCurrentIndex(index)
         self.tabs.blockSignals(False)
         self._show()
 
@@ -110,6 +140,8 @@ class Dock(QFrame):
             self.pages.setCurrentWidget(self._curtain if self._store.view.blind else widget)
         self.pages.setHidden(folded)
         self._fold.show_icon(*(("chevron-up", "Unfold") if folded else ("chevron-down", "Fold")))
+        restore, maximise = ("shrink", "Restore (F4)"), ("enlarge", "Fill the window (F4)")
+        self._enlarge.show_icon(*(restore if self.maximised else maximise))
         self.tabs.setProperty("folded", folded)
         self.tabs.style().polish(self.tabs)
         self.tabs.update()

@@ -41,6 +41,7 @@ class Menus(QObject):
             store.view.workspace,
             store.view.presenting,
             store.view.plot_hidden,
+            store.view.maximised,
             store.view.suggesting,
         )
         for value in (*shared, *modes, store.busy, store.view.snap, store.view.stepper):
@@ -52,7 +53,7 @@ class Menus(QObject):
         """Run an action, if it is enabled."""
         action = self.table[name]
         try:
-            if action.enabled(self._host.store):
+            if action.applies(self._host.store.state) and action.enabled(self._host.store):
                 action.run(self._host)
         finally:
             self.refresh()
@@ -60,9 +61,14 @@ class Menus(QObject):
     def refresh(self) -> None:
         store = self._host.store
         for name, action in self.table.items():
-            self.actions[name].setEnabled(action.enabled(store))
-            if action.checked:
+            applies = action.applies(store.state)
+            self.actions[name].setVisible(applies)
+            self.actions[name].setEnabled(applies and action.enabled(store))
+            if applies and action.checked:
                 self.actions[name].setChecked(action.checked(store))
+        for path, menu in self.menus.items():
+            if "/" in path:
+                menu.menuAction().setVisible(not menu.isEmpty())
 
     def _made(self, action: Action) -> QAction:
         made = QAction(literal(action.text), self)

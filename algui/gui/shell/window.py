@@ -10,7 +10,7 @@ from algui.gui.core.jobs import stop_jobs
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Workspace
 from algui.gui.kit.icons import icon
-from algui.gui.kit.widgets import GAP, vbox
+from algui.gui.kit.widgets import GAP, hbox, vbox
 from algui.gui.panels.analysis_job import Analyst
 from algui.gui.shell import commands
 from algui.gui.shell import help as help_menu
@@ -34,6 +34,7 @@ SIZE = 1440, 900
 _DECORATION = QSize(16, 48)
 """Room for a title bar and borders, whose size is unknown until the window shows."""
 _LAST_SAVE_SECONDS = 3
+_START_WIDTHS = 236, 300
 
 
 class Window(QMainWindow):
@@ -48,7 +49,7 @@ class Window(QMainWindow):
         self.documents, self.player = Documents(store, self, home), Player(store)
         self.card, self.status = Card(store, self.trigger), StatusLine(store)
         self.analyst, self.tutor = Analyst(store), Tutor(store)
-        entries = features(self.analyst, self.tutor)
+        entries = (*file_actions(self.documents), *features(self.analyst, self.tutor))
         self.body = Body(store, [e for e in entries if isinstance(e, Panel)], self.card)
         actions = (*self._own_actions(), *(e for e in entries if isinstance(e, Action)))
         self.menus = Menus(self, (*actions, *help_menu.entries(actions)), self.menuBar())
@@ -115,7 +116,6 @@ class Window(QMainWindow):
 
     def _own_actions(self) -> tuple[Action, ...]:
         return (
-            *file_actions(self.documents),
             *commands.edit_actions(),
             *commands.answer_actions(self.card.asking, self.player),
             *commands.play_actions(self.player),
@@ -126,8 +126,15 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         strips = [self.panel(panel.id) for panel in self.body.at(Place.ABOVE)]
-        upper = vbox(self.toolbar, *strips, self.body)
-        upper.setStretchFactor(self.body, 1)
+        middle = hbox(self.body)
+        middle.setStretchFactor(self.body, 4)
+        for panel in self.body.at(Place.START):
+            column = self.panel(panel.id)
+            column.setMinimumWidth(_START_WIDTHS[0])
+            column.setMaximumWidth(_START_WIDTHS[1])
+            middle.insertWidget(0, column, 1)
+        upper = vbox(self.toolbar, *strips, middle)
+        upper.setStretchFactor(middle, 1)
         page = vbox(upper, self.status, gap=0)
         page.setContentsMargins(GAP + 2, 4, GAP + 2, 0)
         centre = QWidget()

@@ -1,0 +1,23 @@
+"""Tests of a state, by which panels and actions declare where they apply."""
+
+from algui.files.items import has_item
+from algui.session.state import State
+
+
+def always(state: State) -> bool:
+    return True
+
+
+def has_labelings(state: State) -> bool:
+    """Whether there is a version space of two classes, so that ``state.space`` may be read."""
+    return state.settings.hypotheses != "smooth"
+
+
+def is_smooth(state: State) -> bool:
+    """Whether the run takes any number of classes, and has no labelings to count or list."""
+    return not has_labelings(state)
+
+
+def at_desk(state: State) -> bool:
+    """Whether the window uses the desk layout, in which the item is large and the map small."""
+    return is_smooth(state) and has_item(state.pool)
