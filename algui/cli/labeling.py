@@ -13,9 +13,9 @@ import numpy as np
 
 from algui.arrays import UNKNOWN
 from algui.cli import options
+from algui.cli.agenda import Agenda
 from algui.cli.dialogue import Dialogue
 from algui.cli.output import INTERRUPTED, facts, progress_bar, report, say
-from algui.cli.questions import Agenda
 from algui.cli.source import Source
 from algui.cli.summary import report_run
 from algui.errors import InputError
@@ -33,6 +33,7 @@ from algui.files.work.session_file import SessionFile, load_state
 from algui.lab.targets import Target
 from algui.session import checks, edits
 from algui.session.history import History
+from algui.session.questions import reply
 from algui.session.state import State
 
 _UNDO_AFTER_RESUMING = 100
@@ -192,7 +193,11 @@ def _ask_person(history: History, agenda: Agenda, *, saved: bool) -> None:
 def _ask_oracle(history: History, agenda: Agenda, target: Target) -> None:
     with progress_bar("Labeling"):
         while question := agenda.next(state := history.state):
-            history.push(agenda.reply(state, question, target(state, question.row)))
+            label = target(state, question.row)
+            if label is None:
+                history.push(agenda.skip(state, question))
+            else:
+                history.push(reply(state, question, label, origin=target.origin, by=target.name))
 
 
 def _advice(state: State, path: Path | None) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ import click
 
 from algui.cli.source import Source
 from algui.search.strategies import STRATEGIES
-from algui.spaces.build import HYPOTHESES, PRIORS
+from algui.session.settings import HYPOTHESES
+from algui.spaces.build import PRIORS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 

@@ -17,6 +17,7 @@ from algui.lab.examples import example_pool, is_example
 from algui.lab.targets import Target
 from algui.pools.pool import About
 from algui.session import edits, pool_edits
+from algui.session.answer import Origin
 from algui.session.settings import Settings
 from algui.session.state import State
 
@@ -88,14 +89,16 @@ class Source:
             # The oracle turns the pool's own classes round, so their names would lie.
             state = pool_edits.describe(state, classes=About().classes)
         with blamed(self.name):
-            _ = state.root
+            _ = state.first_learner
         return state
 
     def target(self, state: State) -> Target | None:
         """The true labels in the oracle's column, if there is one."""
         if self.oracle is None or self.roles.positive is None:
             return None
-        return Target(known_labels(state.pool, self.oracle, self.roles.positive))
+        return Target(
+            known_labels(state.pool, self.oracle, self.roles.positive), Origin.ORACLE, self.oracle
+        )
 
     def _read(self) -> State:
         if is_example(self.name):

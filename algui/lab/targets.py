@@ -12,10 +12,11 @@ from algui.errors import InputError
 from algui.geometry.exact import ExactPoints
 from algui.pools.pool import Pool, by_row
 from algui.session import edits
+from algui.session.answer import Origin
 from algui.session.state import State
 
-Oracle = Callable[[State, int], bool | None]
-"""Answers a row in a state. None means that it cannot say, and the row is skipped."""
+Oracle = Callable[[State, int], int | None]
+"""Gives a row's class in a state. None means that it cannot say, and the row is skipped."""
 
 Position = tuple[float, float]
 
@@ -27,12 +28,15 @@ class Target:
     """The true label of each row, or ``UNKNOWN``. It is an ``Oracle``."""
 
     labels: Labels
+    origin: Origin = Origin.SIMULATION
+    name: str = ""
+    """The column that holds the labels, if one does."""
 
     def __post_init__(self) -> None:
         frozen(self.labels)
 
-    def __call__(self, state: State, row: int) -> bool | None:
-        return None if self.labels[row] == UNKNOWN else bool(self.labels[row])
+    def __call__(self, state: State, row: int) -> int | None:
+        return None if self.labels[row] == UNKNOWN else int(self.labels[row])
 
     def wrong(self, state: State) -> int:
         """How many usable rows with a true label the state's predictions get wrong."""
@@ -52,6 +56,11 @@ def random_target(state: State, seed: int = 0) -> Target:
     Where the labelings are too many to list, it is a random separator and ignores the answers.
     """
     rng = np.random.default_rng(seed)
+    if not state.learner.can.split_labelings:
+        raise InputError(
+            "The smooth class has no hidden line to answer from. Name a column of true classes "
+            "(--oracle)."
+        )
     space = state.root if state.space.tolerant or state.space.empty else state.space
     if not space.exact:
         return labeling_target(state.pool, _random_side(state.pool.points, rng))
@@ -94,8 +103,11 @@ def step(state: State, oracle: Oracle) -> State:
     row = state.outcome.query
     if row is None:
         return state
-    positive = oracle(state, row)
-    return edits.skip(state, row) if positive is None else edits.answer(state, row, positive)
+    if (label := oracle(state, row)) is None:
+        return edits.skip(state, row)
+    if isinstance(oracle, Target):
+        return edits.answer(state, row, label, origin=oracle.origin, by=oracle.name)
+    return edits.answer(state, row, label, origin=Origin.SIMULATION)
 
 
 def play(state: State, oracle: Oracle) -> Iterator[State]:

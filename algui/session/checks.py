@@ -7,38 +7,77 @@ from dataclasses import dataclass
 import numpy as np
 
 from algui.arrays import Bools
+from algui.session.outcome import Status
 from algui.session.state import State
 
 SPOT_LEVEL = 0.95
 SPOT_CHECKS_A_ROUND = 20
+MOST_SLIPS = 20
+
 _SPOT_STREAM = 0x5907
+_TOO_FEW_TO_RANK = 4
 
 
 @dataclass(frozen=True)
 class SpotReport:
-    """What the spot checks say of the rows that nobody has looked at."""
+    """What the spot checks say of the rows that nobody has looked at.
+
+    Attributes
+    ----------
+    checked, disagreed : int
+        How many rows were spot-checked, and how many of those differ from the result.
+    unchecked : int
+        How many rows were neither asked nor checked.
+    most_wrong : int
+        At most this many of the unchecked rows are wrong.
+    level : float
+        The confidence of that bound.
+    """
 
     checked: int
     disagreed: int
     unchecked: int
     most_wrong: int
-    """At most this many of the unchecked rows are wrong, at confidence ``level``."""
     level: float
 
 
-def unconfirmed_rows(state: State) -> tuple[int, ...]:
-    """The essential rows that the double-check has still to ask again.
+def likely_slips(state: State) -> tuple[int, ...]:
+    """The answers that fit the others worst: a tenth of them, and at most ``MOST_SLIPS``."""
+    rows = state.outcome.doubtful_rows
+    return rows[: min(MOST_SLIPS, math.ceil(len(rows) / 10))]
 
-    If the truth is linear and differs from the result, it differs on an essential row. An answer
-    counts as confirmed once it has been given twice in a row, so a correction is checked too.
+
+def rows_to_double_check(state: State) -> tuple[int, ...]:
+    """The answers that are worth asking again once a run has ended, the likeliest slip first.
+
+    Under a line these are the essential rows: if the truth is linear and differs from the result,
+    it differs on one of them. The smooth class has no such rows, and offers its likely slips.
     """
-    confirmed = {answer.row for answer in state.answers if answer.confirmed}
-    return tuple(row for row in state.outcome.essential_rows if row not in confirmed)
+    outcome = state.outcome
+    if not state.learner.can.split_labelings:
+        return () if outcome.status is Status.ASKING else likely_slips(state)
+    essential = outcome.essential_rows
+    if len(essential) <= _TOO_FEW_TO_RANK:
+        return essential
+    return tuple(filter(set(essential).__contains__, outcome.doubtful_rows))
+
+
+def unconfirmed_rows(state: State) -> tuple[int, ...]:
+    """The rows that the double-check has still to ask again.
+
+    An answer is confirmed once it has been given twice in a row, so a correction is checked too.
+    Corrections come last, so that the same question is not asked twice running.
+    """
+    wanted = rows_to_double_check(state)
+    answers = {answer.row: answer for answer in state.answers} if wanted else {}
+    waiting = (row for row in wanted if not answers[row].confirmed)
+    return tuple(sorted(waiting, key=lambda row: answers[row].corrected * answers[row].time))
 
 
 def double_checked(state: State) -> bool:
-    """Whether there is a result to check, and every answer that pins it is confirmed."""
-    return bool(state.outcome.essential_rows) and not unconfirmed_rows(state)
+    """Whether there is a result to check, and every answer that is worth checking is confirmed."""
+    confirmed = any(answer.confirmed for answer in state.answers)
+    return confirmed and bool(rows_to_double_check(state)) and not unconfirmed_rows(state)
 
 
 def next_spot_check(state: State) -> int | None:
@@ -57,8 +96,8 @@ def spot_report(state: State, level: float = SPOT_LEVEL) -> SpotReport:
     checks = state.spot_checks
     disagreed = 0
     if checks:
-        guess, point_of_row = state.outcome.model.guess, state.pool.point_of_row
-        disagreed = sum(bool(guess[point_of_row[c.row]]) != c.positive for c in checks)
+        guess, point_of_row = state.learner.guess, state.pool.point_of_row
+        disagreed = sum(int(guess[point_of_row[c.row]]) != c.label for c in checks)
     population = int(_unasked(state).sum())
     bound = most_wrong(population, len(checks), disagreed, level)
     return SpotReport(len(checks), disagreed, population - len(checks), bound - disagreed, level)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from algui.session.state import State
 
-_WARM_STATES = 8
+_CACHED_STATES = 8
 
 
 class History:
@@ -15,7 +15,7 @@ class History:
         self._states = [state]
         self._position = 0
         self.listeners: list[Callable[[State], None]] = []
-        """Called after each change, in order. If one raises, the change stands."""
+        """Called with each state before it becomes current. If one raises, nothing changes."""
 
     @property
     def state(self) -> State:
@@ -33,23 +33,27 @@ class History:
         """Make ``state`` current, as one undo step. An equal state is no step."""
         if state == self.state:
             return
-        self._states[self._position + 1 :] = [state]
-        cold = self._position - _WARM_STATES
-        if cold >= 0:
+        self._go(+1, state)
+        del self._states[self._position + 1 :]
+        old = self._position - 1 - _CACHED_STATES
+        if old >= 0:
             # A copy has no cached results, so memory does not grow with rows times steps.
-            self._states[cold] = replace(self._states[cold])
-        self._go(+1)
+            self._states[old] = replace(self._states[old])
 
     def undo(self) -> bool:
         """Step back; False if there is nothing to undo."""
-        return self.can_undo and self._go(-1)
+        return self.can_undo and self._go(-1, self._states[self._position - 1])
 
     def redo(self) -> bool:
         """Step forward; False if there is nothing to redo."""
-        return self.can_redo and self._go(+1)
+        return self.can_redo and self._go(+1, self._states[self._position + 1])
 
-    def _go(self, step: int) -> bool:
-        self._position += step
+    def _go(self, step: int, state: State) -> bool:
+        if len(state.spent) < len(self.state.spent):
+            # A round of random checks that has begun is never given back.
+            state = replace(state, spent=self.state.spent)
         for listener in self.listeners:
-            listener(self.state)
+            listener(state)
+        self._position += step
+        self._states[self._position : self._position + 1] = [state]
         return True

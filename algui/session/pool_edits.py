@@ -20,6 +20,14 @@ def add_rows(state: State, positions: ArrayLike) -> State:
     return move_rows(state, range(len(state.pool), len(state.pool) + added), positions)
 
 
+def append_pool(state: State, more: Pool) -> State:
+    """Append another pool's rows, encoded as this pool's were, apart from those it has already."""
+    from algui.pools.encoding import joined
+
+    pool = joined(state.pool, more)
+    return state if len(pool) == len(state.pool) else _with_pool(state, pool)
+
+
 def move_rows(state: State, rows: Sequence[int], positions: ArrayLike) -> State:
     """Put rows at new (rows, features) positions. Their cells follow."""
     pool, placed = state.pool, Pool(positions)
@@ -55,12 +63,13 @@ def erase_rows(state: State, rows: Sequence[int]) -> State:
         answers=_renumbered(state.answers, number),
         skips=frozenset(int(number[row]) for row in state.skips if kept[row]),
         spot_checks=_renumbered(state.spot_checks, number),
+        disagreements=_renumbered(state.disagreements, number),
     )
     return _with_pool(renumbered, pool.replace(coordinates))
 
 
 def describe(state: State, **changes: Any) -> State:
-    """Change fields of the pool's ``About``, such as the names of the classes."""
+    """Change fields of the pool's ``About``, such as its name or its note."""
     return replace(state, pool=state.pool.replace(about=replace(state.pool.about, **changes)))
 
 
@@ -70,7 +79,7 @@ def _with_pool(state: State, pool: Pool) -> State:
             "Custom weights belong to the labelings of the points as they stand. "
             "Choose another prior before you edit the points."
         )
-    return replace(state, pool=pool)
+    return replace(state, pool=pool, round=None)
 
 
 def _renumbered(answers: tuple[Answer, ...], number: Indices) -> tuple[Answer, ...]:

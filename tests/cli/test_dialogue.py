@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from algui.cli.agenda import Agenda
 from algui.cli.dialogue import Dialogue
-from algui.cli.questions import Agenda
 from algui.files.tables.reading import read_pool
 from algui.session import checks
 from algui.session.history import History

@@ -1,0 +1,121 @@
+"""What a round of random checks has found, and the accuracy that it proves."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from algui.arrays import UNKNOWN, Bools
+from algui.session import betting, check_policy
+from algui.session.round import Round
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certificate:
+    """A measured lower bound on the share of labels that are right.
+
+    It takes the answers as the truth, and assumes nothing about the data or the learner.
+
+    Attributes
+    ----------
+    accuracy : float
+        At least this share of the labels is right. It is never below the accuracy that was asked.
+    level : float
+        The confidence, 0.95: at most one run in twenty ends with a false certificate.
+    checked : tuple of int
+        The rows that were drawn at random and asked, in order. It is empty if so many rows were
+        answered that the rest do not matter.
+    rows : int
+        How many rows have a label. An unusable row has none unless it was answered.
+    most_wrong : int
+        At most this many of the labels are wrong.
+    """
+
+    accuracy: float
+    level: float
+    checked: tuple[int, ...]
+    rows: int
+    most_wrong: int
+
+
+def allowed_wrong(accuracy: float, rows: int) -> int:
+    """The most wrong rows that still leave this accuracy."""
+    return math.floor((1 - Fraction(repr(accuracy))) * rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """A round's frozen predictions, held against the answers.
+
+    The round's rows are taken in their order, up to the first that is neither answered nor skipped.
+    A row that the person chose to answer earlier counts only once its turn comes, so no choice can
+    tilt the sample. Every answer corrects its own row, whether or not its turn has come.
+    """
+
+    round: Round
+    labels: Mapping[int, int]
+    """The class of each answered row."""
+    skips: Collection[int]
+    allowed: int
+    """How many rows may be wrong in the end."""
+
+    @cached_property
+    def drawn(self) -> tuple[int, ...]:
+        """The rows whose turn has come, and that were answered or skipped."""
+        rows = self.round.order[: len(self.labels) + len(self.skips)].tolist()
+        waiting = (n for n, r in enumerate(rows) if r not in self.labels and r not in self.skips)
+        return tuple(rows[: next(waiting, len(rows))])
+
+    @property
+    def next_row(self) -> int | None:
+        """The row to check next; None if all have been drawn."""
+        rest = self.round.order[len(self.drawn) :]
+        return int(rest[0]) if len(rest) else None
+
+    @cached_property
+    def wrong(self) -> Bools:
+        """For each drawn row, whether its prediction was wrong. A skipped row counts as wrong."""
+        said = [self.labels.get(row, UNKNOWN) for row in self.drawn]
+        return np.asarray(self.round.predictions[list(self.drawn)] != said)
+
+    @cached_property
+    def passed(self) -> bool:
+        return self._proves(self.allowed)
+
+    @cached_property
+    def failed(self) -> bool:
+        """Whether the round should be given up."""
+        population, claimed = len(self.round.order), self._too_many(self.allowed)
+        return not self.passed and check_policy.hopeless(self.wrong, population, claimed)
+
+    def most_wrong(self) -> int:
+        """Of a round that has passed: the least bound that it proves on the rows still wrong."""
+        return bisect_left(range(self.allowed), True, key=self._proves)
+
+    def checks_left(self) -> int:
+        """How many more checks the round needs if all of them agree."""
+        population, claimed = len(self.round.order), self._too_many(self.allowed)
+        more = min(population - len(self.drawn), 30 * population // claimed + 1)
+        wrong = np.concatenate([self.wrong, np.zeros(more, np.bool_)])
+        wealth = betting.log_wealth(wrong, population, claimed, check_policy.STAKES)
+        enough = np.flatnonzero(wealth >= -math.log(check_policy.risk(self.round.number)))
+        return max(0, int(enough[0]) + 1 - len(self.drawn)) if len(enough) else more
+
+    def _proves(self, most_wrong: int) -> bool:
+        population, risk = len(self.round.order), check_policy.risk(self.round.number)
+        claimed = self._too_many(most_wrong)
+        return betting.refutes(self.wrong, population, claimed, check_policy.STAKES, risk)
+
+    def _too_many(self, most_wrong: int) -> int:
+        """The fewest wrong predictions that would leave more than this many after correction."""
+        return most_wrong + self._corrected + 1
+
+    @cached_property
+    def _corrected(self) -> int:
+        predicted = self.round.predictions[list(self.labels)]
+        differs = predicted != list(self.labels.values())
+        return int(np.count_nonzero(differs & (predicted != UNKNOWN)))

@@ -1,0 +1,82 @@
+"""Takes in the answers of a colleague's copy of the same work."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algui.errors import InputError
+from algui.pools.pool import Pool
+from algui.session import edits
+from algui.session.answer import Origin
+from algui.session.classes import class_number, set_classes
+from algui.session.state import State
+
+
+@dataclass(frozen=True)
+class Merged:
+    """The work after a merge, and what became of the other copy's answers."""
+
+    state: State
+    added: int
+    agreed: int
+    disagreed: int
+    new_classes: tuple[str, ...]
+
+
+def merge_answers(state: State, other: State, name: str) -> Merged:
+    """Add the other copy's answers, matching classes by name. ``name`` says whose copy it is.
+
+    Where the two differ, this copy's answer stands, and the other waits in ``disagreements``.
+    A simulated answer neither counts nor stands in the way.
+    """
+    _check_same_rows(state.pool, other.pool, name)
+    theirs = [a for a in (*other.answers, *other.spot_checks) if a.origin is not Origin.SIMULATION]
+    used = [other.classes[label] for label in sorted({answer.label for answer in theirs})]
+    known = {own.casefold() for own in state.classes}
+    new_classes = tuple(own for own in used if own.casefold() not in known)
+    if new_classes and not state.first_learner.can.many_classes:
+        raise InputError(
+            f"{name} has answers in the class {new_classes[0]!r}, and this work has only "
+            f"{state.classes[0]!r} and {state.classes[1]!r}. Rename it, or use the smooth class."
+        )
+    if new_classes:
+        state = set_classes(state, state.classes + new_classes)
+    numbers = {own: class_number(state.classes, own) for own in used}
+    ours = {a.row: a for a in state.answers if a.origin is not Origin.SIMULATION}
+    added, differing, notes = [], [], {}
+    for answer in theirs:
+        answer = replace(answer, label=numbers[other.classes[answer.label]], by=answer.by or name)
+        if (own := ours.get(answer.row)) is None:
+            added.append(answer)
+        elif own.label != answer.label:
+            differing.append(answer)
+        elif answer.note not in own.note:
+            notes[own.row] = f"{own.note}\n{answer.note}".strip()
+    state = edits.record(state, added)
+    listed = {(a.row, a.label, a.by): a for a in (*state.disagreements, *differing)}
+    state = replace(
+        state,
+        answers=tuple(
+            replace(a, note=notes[a.row]) if a.row in notes else a for a in state.answers
+        ),
+        disagreements=tuple(listed.values()),
+    )
+    agreed = len(theirs) - len(added) - len(differing)
+    return Merged(state, len(added), agreed, len(differing), new_classes)
+
+
+def _check_same_rows(ours: Pool, theirs: Pool, name: str) -> None:
+    """This copy may have had rows added since the other was made."""
+    shared = min(len(ours), len(theirs))
+    one, other = (pool.table.matrix if pool.table else np.empty(0) for pool in (ours, theirs))
+    same = np.array_equal(ours.coordinates[:shared], theirs.coordinates[:shared], equal_nan=True)
+    if not (same and np.array_equal(one, other)):
+        raise InputError(
+            f"{name} holds work on other rows or features ({theirs.about.name or 'a pool'}, "
+            f"{len(theirs):,} rows), so its answers cannot be merged."
+        )
+    if len(theirs) > len(ours):
+        raise InputError(
+            f"{name} has {len(theirs) - len(ours):,} rows more than this work. Add those rows "
+            "first, or merge this work into that one."
+        )
