@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -15,6 +16,8 @@ from typing import Any
 from algui.errors import InputError
 
 _TICK_SECONDS = 0.02
+_MOST_WINDOWS_WORKERS = 61
+"""``ProcessPoolExecutor`` refuses more, since Windows cannot wait on more handles at once."""
 
 
 class CancelledError(Exception):
@@ -68,6 +71,8 @@ def local_executor(workers: int) -> Iterator[Executor]:
 
     Each watches a pipe whose other end only this process holds, so a killed owner ends them too.
     """
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WINDOWS_WORKERS)
     context = multiprocessing.get_context("spawn")
     watched, held = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(workers, context, initializer=_end_with, initargs=(watched,))
