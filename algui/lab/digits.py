@@ -1,5 +1,7 @@
 """Real examples that a person can label by eye: UCI's handwritten digits."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algui.arrays import Floats, frozen
@@ -30,6 +32,14 @@ def threes_and_eights() -> Pool:
     return _pool((3, 8), table, table[:, 2:], header[2:], note)
 
 
+def all_digits() -> Pool:
+    """All ten digits in all 64 columns, for the smooth class."""
+    header, table = _read(*range(10))
+    note = "Handwritten digits in ten classes, learned from all 64 pixels."
+    pool = _pool(tuple(range(10)), table, table[:, 2:], header[2:], note)
+    return pool.replace(about=replace(pool.about, name="All ten digits", hypotheses="smooth"))
+
+
 def _read(*digits: int) -> tuple[list[str], Floats]:
     """The header and the rows of these digits: the image's number, the digit, then the pixels."""
     text = (RESOURCES / "data" / "digits.csv").read_text(encoding="ascii")
@@ -39,7 +49,7 @@ def _read(*digits: int) -> tuple[list[str], Floats]:
 
 
 def _pool(
-    digits: tuple[int, int], table: Floats, features: Floats, columns: list[str], note: str
+    digits: tuple[int, ...], table: Floats, features: Floats, columns: list[str], note: str
 ) -> Pool:
     rows: list[tuple[Cell, ...]] = [
         tuple(f"{value:g}" for value in row) for row in np.hstack([table[:, :2], features]).tolist()
@@ -53,10 +63,10 @@ def _pool(
         label_column=1,
         pictures=frozen(ink.reshape(-1, _SIDE, _SIDE)),
     )
-    negative, positive = map(str, digits)
+    classes = tuple(map(str, digits))
     about = About(
-        name=f"Digits {negative} and {positive}",
+        name=f"Digits {' and '.join(classes)}",
         note=f"{note} {CREDIT}",
-        classes=(negative, positive),
+        classes=classes,
     )
     return Pool(features, columns=columns, about=about, items=items)

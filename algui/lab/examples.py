@@ -8,6 +8,7 @@ from algui.errors import InputError
 from algui.files.messages import unknown
 from algui.lab import constructions, digits, generators
 from algui.lab.gallery import gallery
+from algui.lab.moons import moons
 from algui.lab.parameters import Number, Parameter
 from algui.pools.pool import MAX_ROWS, Pool
 
@@ -145,6 +146,14 @@ _GENERATORS = (
             _SEED,
         ),
     ),
+    Example(
+        "moons",
+        "Two moons",
+        "An upper and a lower moon, which no line separates. The smooth class follows their curve.",
+        Group.GENERATORS,
+        moons,
+        (_points(600, 1_000_000), Parameter("noise", "Noise", 0.1, 0, 10), _SEED),
+    ),
 )
 
 _UNLUCKY = "Greedy is fooled only by unlucky ties, so the tempting queries are listed first."
@@ -218,6 +227,13 @@ _DATA = (
         "Pictures of handwritten digits, with all 64 pixels as features.",
         Group.DATA,
         digits.threes_and_eights,
+    ),
+    Example(
+        "digits10",
+        "All ten digits",
+        "Pictures of handwritten digits in ten classes, for the smooth class.",
+        Group.DATA,
+        digits.all_digits,
     ),
 )
 
