@@ -25,7 +25,7 @@ def integer_vector(point: Floats) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Decision:
     """What was found out about one vector, which often settles others in the same way."""
 
     support: Indices | None
@@ -49,7 +49,7 @@ def effort(edges: Integers) -> int:
     return int(pivots * width * (count + width) * (100 + words**2))
 
 
-def decide(edges: Integers, vector: Integers) -> Verdict:
+def decide(edges: Integers, vector: Integers) -> Decision:
     """Start from the axes as a basis, and pivot edges in until no axis is needed any more.
 
     Each entry of the tableau is a minor, so every division is exact.
@@ -62,7 +62,7 @@ def decide(edges: Integers, vector: Integers) -> Verdict:
     basis, divisor = np.full(width, -1), 1
     while (gains := tableau[basis < 0].sum(axis=0))[count]:
         if gains[:count].max(initial=0) <= 0:
-            return Verdict(None, gains[None, count + 1 :] * signs)
+            return Decision(None, gains[None, count + 1 :] * signs)
         entering = int(gains[:count].argmax())
         column = tableau[:, entering]
         leaving = _leaving(column, tableau[:, count:])
@@ -72,7 +72,7 @@ def decide(edges: Integers, vector: Integers) -> Verdict:
     inverse = tableau[:, count + 1 :] * signs
     # A vector is covered if it needs no edge negatively, and no axis at all.
     tests = np.vstack([inverse, -inverse[basis < 0]])
-    return Verdict(np.sort(basis[tableau[:, count] > 0]), tests)
+    return Decision(np.sort(basis[tableau[:, count] > 0]), tests)
 
 
 def _leaving(column: Integers, rest: Integers) -> int:

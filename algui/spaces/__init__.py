@@ -1,1 +1,1 @@
-"""What can still be true: pools, version spaces and priors."""
+"""What can still be true of two classes: version spaces and priors."""

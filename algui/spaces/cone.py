@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algui.arrays import Bools, Floats, Indices
-from algui.geometry.simplex import Integers, Verdict, decide, effort
+from algui.geometry.simplex import Integers, Decision, decide, effort
 from algui.spaces.frame import blocks
 from algui.spaces.gaussian import Gaussian
 
@@ -24,6 +24,8 @@ _WORK = 5e9
 """About the arithmetic that a search may spend on making a sound result smaller."""
 _WORK_TO_START = 2e6
 _EXACT_EFFORT = 1e9
+_FEW_ANSWERS = 100
+_TRIES_AMONG_MANY = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,14 +117,15 @@ def smallest_conflict(answers: Signed) -> Indices:
 
     None is ever spare, so there are at most one more than a vector has entries. The fewest are
     NP-hard to find, and in general position all such sets are equally large: the search is
-    exhaustive among few answers, and otherwise settles for the best that ``_WORK`` finds.
+    exhaustive among few answers, and otherwise settles for the best of a few tries.
     """
     best = contradiction(answers)
     assert best is not None
     # Any other conflict leaves out one of this one's answers.
     waiting: deque[frozenset[int]] = deque([frozenset()])
     seen = set(waiting)
-    for _ in range(_affordable(answers)):
+    # Among many answers the search could never finish, and hardly ever finds a smaller set.
+    for _ in range(_affordable(answers) if len(answers) <= _FEW_ANSWERS else _TRIES_AMONG_MANY):
         if not waiting:
             break
         dropped = waiting.popleft()
@@ -167,10 +170,10 @@ def essential(answers: Signed, gaussian: Gaussian) -> Bools:
             flippable[spare] = ~_within(answers[pinning], answers[spare])
             if flippable[place]:
                 claim = answers[place : place + 1].integers()[0]
-                verdict = _decided(answers[pinning], answers[others], claim, _WORK / len(answers))
-                if verdict is None:
+                decision = _decided(answers[pinning], answers[others], claim, _WORK / len(answers))
+                if decision is None:
                     break
-                flippable[place] = verdict.support is None
+                flippable[place] = decision.support is None
     return flippable
 
 
@@ -202,23 +205,23 @@ def _implied_exactly(answers: Signed, claims: Signed, proposed: list[Indices]) -
     vectors = claims.integers()
     while len(waiting):
         place, waiting = waiting[0], waiting[1:]
-        verdict = _decided(answers[proposed[place]], answers, vectors[place], _EXACT_EFFORT)
-        if verdict is not None:
-            settled = verdict.covers(vectors[waiting])
-            proven[place] = proven[waiting[settled]] = verdict.support is not None
+        decision = _decided(answers[proposed[place]], answers, vectors[place], _EXACT_EFFORT)
+        if decision is not None:
+            settled = decision.covers(vectors[waiting])
+            proven[place] = proven[waiting[settled]] = decision.support is not None
             waiting = waiting[~settled]
     return proven
 
 
-def _decided(proposed: Signed, answers: Signed, claim: Integers, limit: float) -> Verdict | None:
+def _decided(proposed: Signed, answers: Signed, claim: Integers, limit: float) -> Decision | None:
     """Try the proposed answers and then all of them; None if that would take too long."""
     for some in (proposed, answers):
         edges = some.integers().reshape(-1, len(claim))
         if effort(edges) > limit:
             return None
-        if (verdict := decide(edges, claim)).support is not None:
+        if (decision := decide(edges, claim)).support is not None:
             break
-    return verdict
+    return decision
 
 
 def _plainly_open(answers: Signed, claims: Floats, gaussian: Gaussian) -> Bools:

@@ -15,7 +15,7 @@ from algui.errors import TooLargeError
 from algui.files.work.session_file import SessionFile, load_state
 from algui.lab.digits import threes_and_eights
 from algui.search.strategies import greedy
-from algui.spaces import estimated
+from algui.spaces import cone, estimated
 from algui.spaces.build import version_space
 from algui.spaces.estimated import EstimatedFamily, EstimatedSpace
 from algui.spaces.gaussian import fit
@@ -383,3 +383,15 @@ def test_a_large_pool_of_few_columns_stops_soon_after_it_is_right(share):
     session = run(rows, truth)
     assert (session.predictions != truth).sum() <= 2
     assert len(session.answers) < 3 * np.log2(len(rows)) + 10
+
+
+def test_a_conflict_among_thousands_of_answers_takes_few_programs(monkeypatch):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(1_500, 6))
+    labels = (points[:, 0] > 0) != (rng.random(1_500) < 0.05)
+    space = Session(Pool(points))._state.root.given(enumerate(labels.tolist()))
+    solved, solve = [], cone.nearest
+    monkeypatch.setattr(cone, "nearest", lambda answers: solved.append(1) or solve(answers))
+    conflict = space.conflict()
+    assert len(solved) < 30
+    assert space.given((place, bool(labels[place])) for place in conflict).empty
