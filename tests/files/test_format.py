@@ -1,23 +1,31 @@
-"""Version 1 of the session file is for good. ``samples/`` holds real files, never to be remade."""
+"""Every released version of the file stays readable. The files in ``samples/`` are never remade."""
 
 import datetime
+import inspect
 import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import fields, replace
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from algui import InputError
+from algui import InputError, Pool, open_session, write_labels
 from algui.files.items import image_path
+from algui.files.work import contents, schema
 from algui.files.work.session_file import SessionFile, load_state
+from algui.pools.items import Items
+from algui.pools.labelings import Table
 from algui.pools.pool import About, Shape
 from algui.session import edits
 from algui.session.answer import Answer
+from algui.session.round import Round
 from algui.session.settings import Settings
+from algui.session.state import State
+from tests.files.states import everything, rich_state
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -94,10 +102,81 @@ def test_a_version_1_file_of_hypotheses_opens_whole(folder):
 
 
 @pytest.mark.parametrize("name", ["items-v1.algui", "table-v1.algui"])
-def test_what_is_written_today_is_still_version_1(folder, name):
-    """If this fails, the format has changed: raise its version, and keep reading the old one."""
-    SessionFile.create(folder / "new.algui", load_state(folder / name)).close()
-    assert content(folder / "new.algui") == content(folder / name)
+def test_only_a_change_migrates_version_1(folder, name):
+    path, before = folder / name, (folder / name).read_bytes()
+    with open_session(path) as session:
+        write_labels(session, folder / "out.csv")
+    with SessionFile.open(path) as file:
+        file.save(replace(file.state, settings=replace(file.state.settings)))
+        assert path.read_bytes() == before
+        file.save(state := edits.configure(file.state, budget=77))
+    SessionFile.create(folder / "new.algui", state).close()
+    assert content(path) == content(folder / "new.algui")
+    assert content(path)["pragma_user_version"] == [(2,)]
+    assert everything(load_state(path)) == everything(state)
+
+
+def test_a_migration_that_fails_leaves_version_1(folder, monkeypatch):
+    path, before = folder / "items-v1.algui", (folder / "items-v1.algui").read_bytes()
+    with SessionFile.open(path) as file:
+        with monkeypatch.context() as patch:
+            patch.setattr(contents, "put_part", lambda *_: 1 / 0)
+            with pytest.raises(ZeroDivisionError):
+                file.save(edits.answer(file.state, 3, True))
+        assert path.read_bytes() == before
+        file.save(edits.answer(file.state, 3, False))
+    assert load_state(path).said[3] == 0
+
+
+def test_version_1_tells_imported_answers_by_their_time(folder):
+    origins = [answer.origin for answer in load_state(folder / "items-v1.algui").answers]
+    assert origins == ["person", "person", "import"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "holder", "elsewhere", "added"),
+    [
+        ("settings", Settings, "", ""),
+        ("answer", Answer, "", "position positive spot_check"),
+        ("disagreement", Answer, "", ""),
+        ("about", About, "", "columns"),
+        ("items", Items, "rows pictures", "counts"),
+        ("table", Table, "matrix", ""),
+        ("round", Round, "frozen", ""),
+        ("run", State, "pool settings answers skips spot_checks spent hints", "rounds"),
+    ],
+)
+def test_the_schema_names_every_field(kind, holder, elsewhere, added):
+    """If this fails, a new field would not be saved. See algui/files/work/schema.py."""
+    own = {field.name for field in fields(holder)}
+    assert own - set(elsewhere.split()) == set(schema.FIELDS[kind]) - set(added.split())
+
+
+def test_every_part_of_a_pool_is_stored():
+    stored = {"points", "columns", "about", "items", "table"}
+    assert set(inspect.signature(Pool).parameters) == stored
+
+
+def test_all_of_a_state_is_saved_and_each_change_to_it(folder):
+    plain = load_state(folder / "items-v1.algui")
+    rich, path = rich_state(plain), folder / "new.algui"
+    with SessionFile.create(path, rich) as file:
+        assert everything(load_state(path)) == everything(rich)
+        renamed = (replace(rich.answers[0], by="Another name"), *rich.answers[1:])
+        changes = [{"answers": renamed}, {"round": None}, {"round": None, "spent": rich.spent[:1]}]
+        changes += [{name: ()} for name in ("hints", "keys", "disagreements", "spot_checks")]
+        changes += [{"answers": rich.answers + rich.spot_checks, "spot_checks": ()}]
+        changes += [{"answers": rich.answers[1:]}, vars(replace(plain))]
+        for change in changes:
+            for state in (replace(rich, **change), rich):
+                file.save(state)
+                assert everything(load_state(path)) == everything(state)
+
+
+def test_a_strategy_of_ones_own_is_not_stored(folder):
+    state = edits.configure(load_state(folder / "table-v1.algui"), strategy=lambda view: 0)
+    SessionFile.create(folder / "new.algui", state).close()
+    assert load_state(folder / "new.algui").settings.strategy == "greedy"
 
 
 def test_work_goes_on_in_a_version_1_file(folder):
