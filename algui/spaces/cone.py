@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algui.arrays import Bools, Floats, Indices
-from algui.geometry.simplex import Integers, Decision, decide, effort
+from algui.geometry.simplex import Decision, Integers, decide, effort
 from algui.spaces.frame import blocks
 from algui.spaces.gaussian import Gaussian
 

@@ -3,6 +3,8 @@
 from fractions import Fraction
 
 from algui.pools.pool import Pool
+from algui.session.settings import SMOOTH
+from algui.session.state import State
 
 _LARGE = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"))
 
@@ -35,6 +37,16 @@ def percent(share: float | Fraction) -> str:
 def class_name(pool: Pool, positive: bool) -> str:
     """A class with its sign, so that colour is never the only cue."""
     sign, name = "+" if positive else "−", pool.about.classes[positive]
+    # In front of a number, the sign would read as part of it.
+    return f"{sign} {name}" if name[:1].isalpha() else f"{name} ({sign})"
+
+
+def named_class(state: State, label: int) -> str:
+    """A class's name. Under a line it has its sign too, so that colour is never the only cue."""
+    name = state.classes[label]
+    if state.hypotheses == SMOOTH:
+        return name
+    sign = "+" if label else "−"
     # In front of a number, the sign would read as part of it.
     return f"{sign} {name}" if name[:1].isalpha() else f"{name} ({sign})"
 

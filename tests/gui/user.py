@@ -1,5 +1,7 @@
 """What a person does to a window, for tests."""
 
+import time
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -53,3 +55,20 @@ def come_back(window):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     window.activateWindow()
     QApplication.processEvents()
+
+
+def wait_for_question(window):
+    """Wait, as a person does, until the card has painted what comes next."""
+    store, deadline = window.store, time.monotonic() + 30
+    store.settle(30)
+    while store.view.question.value and not window.card.question_page._seen():
+        assert time.monotonic() < deadline
+        QTest.qWait(1)
+    return store.view.question.value
+
+
+def type_keys(window, text):
+    """Type characters and newlines, wherever the focus is."""
+    for character in text:
+        key = Qt.Key.Key_Return if character == "\n" else character
+        QTest.keyClick(window.focusWidget() or window, key)

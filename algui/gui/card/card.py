@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from algui.gui.card.asking import AskingPage
 from algui.gui.card.conflict import ConflictPage
+from algui.gui.card.desk import DeskPage
 from algui.gui.card.parts import SingleClicks, is_terse, needs_room, short_fields
 from algui.gui.card.result import ResultPage
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import View, frame, remeasure, scrolled, vbox
 from algui.session.outcome import Status
@@ -28,10 +30,10 @@ class Card(View):
     def __init__(self, store: Store, trigger: Callable[[str], None]) -> None:
         super().__init__(store)
         self.asking, self.result = AskingPage(store, trigger), ResultPage(store, trigger)
-        self.conflict = ConflictPage(store)
+        self.desk, self.conflict = DeskPage(store, trigger), ConflictPage(store)
         self.page: QWidget = self.asking
         self._shape: object = None
-        self._pages = vbox(self.asking, self.result, self.conflict, gap=0)
+        self._pages = vbox(self.asking, self.desk, self.result, self.conflict, gap=0)
         self._pages.setContentsMargins(_MARGIN, _MARGIN - 2, _MARGIN, _MARGIN // 2)
         self.setLayout(vbox(frame("card", vbox(scrolled(self._pages), margin=1))))
         self.setAccessibleName("Query card")
@@ -42,6 +44,7 @@ class Card(View):
             store.view.plot_hidden,
             store.view.suggesting,
             store.view.target,
+            store.view.maximised,
         )
         self.watch(*(value.changed for value in values))
 
@@ -60,20 +63,35 @@ class Card(View):
         needed = self._pages.heightForWidth(width - 4) if wraps else self._pages.sizeHint().height()
         return max(least, needed + 4)
 
+    @property
+    def question_page(self) -> AskingPage | DeskPage:
+        """The page that asks this state's questions."""
+        return self.desk if is_smooth(self.store.state) else self.asking
+
     def refresh(self) -> None:
-        store = self.store
-        page: AskingPage | ResultPage | ConflictPage = self.asking
-        self.asking.refresh()
-        if store.view.question.value is None:
-            page = self.conflict if store.state.outcome.status is Status.CONFLICT else self.result
-            page.refresh()
+        store, asker, question = self.store, self.question_page, self.store.view.question.value
+        page: QWidget = asker
+        if question is None:
+            in_conflict = store.state.outcome.status is Status.CONFLICT
+            page = ending = self.conflict if in_conflict else self.result
+            ending.refresh()
+        for each in (self.asking, self.desk):
+            each.refresh(question if each is asker else None)
         self.page = page
-        for other in (self.asking, self.result, self.conflict):
+        for other in (self.asking, self.desk, self.result, self.conflict):
             if other is not page:
                 other.hide()
         page.show()
         noted, scale = bool(self.asking.note.text()), store.view.theme.value.scale
-        shape = page, self.asking.shows_item, store.state.pool.items, noted, scale, is_terse(store)
-        if shape != self._shape or page is not self.asking:
+        item = asker.shows_item, store.state.pool.items
+        shape = page, item, noted, scale, is_terse(store), store.state.classes
+        if shape != self._shape or page is not asker:
             self._shape = shape
             self.reshaped.emit()
+
+    def invalidate(self) -> None:
+        """Refresh even while another panel fills the window, since keys may still answer."""
+        if self.store.view.maximised.value:
+            self.refresh()
+        else:
+            super().invalidate()

@@ -1,4 +1,4 @@
-"""The card when nothing fits the answers: the few that prove it, and three ways out."""
+"""The card when nothing fits the answers: the few that prove it, and the ways out."""
 
 from functools import partial
 
@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algui.files.items import row_id
-from algui.gui.card.parts import needs_room, yielding_item_view
+from algui.gui.card.parts import SMOOTH_TIP, is_terse, needs_room, yielding_item_view
 from algui.gui.core.store import Store
-from algui.gui.kit.widgets import button, hbox, label, vbox
+from algui.gui.kit.widgets import button, hbox, label, set_role, vbox
 from algui.session import edits
-from algui.session.outcome import FALLBACK_ERROR_RATE
-from algui.views.verdict import separator
-from algui.views.wording import class_name, counted, percent, row_name
+from algui.session.choose_learner import FALLBACK_ERROR_RATE
+from algui.views.verdict import verdict
+from algui.views.wording import named_class, percent, row_name
 
 _ROW = Qt.ItemDataRole.UserRole
 
@@ -39,12 +39,16 @@ class ConflictPage(QWidget):
             tip=f"Allow for {percent(FALLBACK_ERROR_RATE)} wrong answers. "
             "Labels are then predicted, not inferred.",
         )
+        self.smooth = button(
+            "Allow any boundary", partial(store.apply, edits.go_smooth), tip=SMOOTH_TIP
+        )
         self._page = vbox(
             vbox(self.title, self.detail, gap=3),
             self.answers,
             self.item,
             None,
             hbox(self.change, self.keep, self.tolerate, gap=6),
+            self.smooth,
         )
         self.setLayout(self._page)
         self.answers.currentRowChanged.connect(self._show_chosen)
@@ -53,14 +57,19 @@ class ConflictPage(QWidget):
     def refresh(self) -> None:
         state, pool = self._store.state, self._store.state.pool
         rows = set(state.outcome.conflict)
-        these = f"these {counted(len(rows), 'answer')}" if len(rows) > 1 else "this answer"
-        self.title.setText(f"No {separator(state)} fits {these}")
-        self.detail.setText("Undo, pick the wrong one, or allow for mistakes.")
+        words = verdict(state)
+        self.title.setText(words.title)
+        self.detail.setText(words.detail)
+        # Real data seldom follows a line, so there the smooth class is the likeliest cure.
+        real = pool.items is not None or state.settings.accuracy is not None
+        self.smooth.setVisible(pool.table is None and not is_terse(self._store))
+        set_role(self.smooth, "primary" if real else "quiet")
+        set_role(self.change, "" if real and pool.table is None else "primary")
         self.answers.clear()
         for answer in state.answers:
             if answer.row in rows:
                 name = row_name(pool, answer.row).capitalize()
-                parts = name, row_id(pool, answer.row), class_name(pool, answer.positive)
+                parts = name, row_id(pool, answer.row), named_class(state, answer.label)
                 entry = QListWidgetItem("  ·  ".join(filter(None, parts)), self.answers)
                 entry.setData(_ROW, answer.row)
         self.answers.setFixedHeight(self.answers.sizeHintForRow(0) * min(len(rows), 4) + 4)
@@ -86,7 +95,7 @@ class ConflictPage(QWidget):
     def _change(self) -> None:
         row = self._chosen()
         other = not self._store.state.outcome.labels[row]
-        self._store.apply(partial(edits.answer, row=row, positive=other))
+        self._store.apply(partial(edits.answer, row=row, label=other))
 
     def _keep(self) -> None:
         self._store.apply(partial(edits.keep_as_exception, row=self._chosen()))

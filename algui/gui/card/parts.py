@@ -13,6 +13,8 @@ from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import ElidedLabel, hbox, label, vbox
 from algui.pools.pool import Pool
 
+SMOOTH_TIP = "Switch to the smooth class, which needs no line. Every answer is kept."
+
 _SAMPLED_ROWS, _SHORT_FIELD = 20, 24
 
 

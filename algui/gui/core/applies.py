@@ -1,6 +1,7 @@
 """Tests of a state, by which panels and actions declare where they apply."""
 
 from algui.files.items import has_item
+from algui.session.settings import SMOOTH
 from algui.session.state import State
 
 
@@ -10,7 +11,7 @@ def always(state: State) -> bool:
 
 def has_labelings(state: State) -> bool:
     """Whether there is a version space of two classes, so that ``state.space`` may be read."""
-    return state.settings.hypotheses != "smooth"
+    return state.hypotheses != SMOOTH
 
 
 def is_smooth(state: State) -> bool:

@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, Signal
 from algui.errors import InputError
 from algui.gui.core.jobs import Job
 from algui.gui.core.prefetch import warm
-from algui.gui.core.values import Asking, Value
+from algui.gui.core.values import Value
 from algui.gui.core.view_state import ViewState
-from algui.session import edits
+from algui.session.answer import Origin
 from algui.session.edits import Edit
 from algui.session.history import History
+from algui.session.questions import reply
 from algui.session.state import State
 from algui.workers import Reporter
 
@@ -56,6 +57,9 @@ class Store(QObject):
         self._job = Job(self)
         self._job.done.connect(self._arrive)
         self._job.failed.connect(self._refuse)
+        self._slow_edit = Job(self)
+        self._slow_edit.done.connect(self._take_slow_edit)
+        self._slow_edit.failed.connect(self._refuse)
         self.view = ViewState(state, self._is_changing, self, synchronous=patience is None)
         """What is selected, previewed or shown. None of it is saved or undone."""
         self.changed.connect(self.view.highlighter.release)
@@ -77,7 +81,7 @@ class Store(QObject):
     @property
     def can_cancel(self) -> bool:
         """Whether an undo would drop a change that is still being worked out."""
-        return bool(self._pending or self._loading)
+        return bool(self._pending or self._loading or self._slow_edit.running)
 
     @property
     def can_redo(self) -> bool:
@@ -99,13 +103,28 @@ class Store(QObject):
             self._commit(state)
         return state is not None
 
-    def answer(self, positive: bool) -> bool:
-        """Answer the question on the card; False if there is none, or it is about to change."""
+    def apply_slowly(self, edit: Edit) -> None:
+        """Like ``apply``, for an edit that may take a while, such as one that loads a model."""
+        self.end_gesture()
+        base = self._head
+        self._slow_edit.start(lambda report: (base, edit(base)))
+        if not self._slow_edit.wait(self.patience):
+            self.busy.set(True)
+
+    def answer(
+        self, label: int, *, origin: Origin = Origin.PERSON, by: str | None = None, note: str = ""
+    ) -> bool:
+        """Answer the question on the card; False if there is none, or it is about to change.
+
+        ``by`` defaults to the name of the person at the window.
+        """
         question = self.view.question.value
         if question is None or self._is_changing():
             return False
-        record = edits.spot_check if question.why is Asking.SPOT_CHECK else edits.answer
-        return self.apply(lambda state: record(state, question.row, positive))
+        name = self.view.person.value if by is None else by
+        return self.apply(
+            lambda state: reply(state, question, label, origin=origin, by=name, note=note)
+        )
 
     def draft(self, edit: Edit) -> None:
         """Show ``edit`` of the state in which this gesture began, without an undo step."""
@@ -135,7 +154,9 @@ class Store(QObject):
             self.cancel_gesture()
             return
         self.view.playing.set(False)
-        if self._loading:
+        if self._slow_edit.running:
+            self._slow_edit.cancel()
+        elif self._loading:
             self._loading = None
         elif self._pending:
             self._pending.pop()
@@ -167,15 +188,17 @@ class Store(QObject):
 
     def settle(self, seconds: float | None = None) -> None:
         """Block until the latest change has arrived and, with no limit, its outlook too."""
+        self._slow_edit.wait(seconds)
         self._job.wait(seconds)
         if seconds is None:
             self.view.outlook.wait()
 
     def _is_changing(self) -> bool:
-        return self.in_gesture or self._job.running
+        return self.in_gesture or self._job.running or self._slow_edit.running
 
     def _switch(self, work: _Work, *, borrowing: bool) -> None:
         self._gesture_base = self._draft = None
+        self._slow_edit.cancel()
         self._loading = work, borrowing
         self._show(work[0].state)
 
@@ -194,8 +217,16 @@ class Store(QObject):
             self.warn(str(error))
             return None
 
+    def _take_slow_edit(self, states: tuple[State, State]) -> None:
+        base, edited = states
+        if base is self._head and not self.in_gesture:
+            self._commit(edited)
+        else:
+            self.busy.set(self._job.running)
+            self.warn("The work changed meanwhile, so the last step was not made. Try it again.")
+
     def _commit(self, state: State) -> None:
-        self.view.outlook.lend_to(state)
+        self.view.outlook.reuse_for(state)
         if state != self._head:
             self._pending.append(state)
         self._show(self._head)

@@ -1,10 +1,11 @@
 """The transient values that panels share. None of them is saved or undone."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
+
+from algui.session.questions import Question
 
 _T = TypeVar("_T")
 
@@ -51,20 +52,3 @@ class Workspace(StrEnum):
     LABEL = "label"
     TEACH = "teach"
     EXPLORE = "explore"
-
-
-class Asking(StrEnum):
-    """Why a row is on the card."""
-
-    QUERY = "query"
-    SELECTION = "selection"
-    DOUBLE_CHECK = "double-check"
-    SPOT_CHECK = "spot check"
-
-
-@dataclass(frozen=True)
-class Question:
-    """The row on the card."""
-
-    row: int
-    why: Asking

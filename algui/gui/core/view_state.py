@@ -6,13 +6,22 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from algui.arrays import Bools
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.highlighter import Highlighter
 from algui.gui.core.layers import Layers
 from algui.gui.core.prefetch import Outlook
-from algui.gui.core.questions import check_is_over, is_blind, question_of, same_row
 from algui.gui.core.theme import LIGHT, Theme
-from algui.gui.core.values import Asking, Question, Tool, Value, Workspace
+from algui.gui.core.values import Tool, Value, Workspace
 from algui.lab.targets import Oracle, Target
+from algui.session.questions import (
+    Asking,
+    Question,
+    check_is_over,
+    hides_guess,
+    is_blind,
+    question_of,
+    same_row,
+)
 from algui.session.state import State
 
 
@@ -56,6 +65,8 @@ class ViewState(QObject):
 
         While it is None, those keys step and undo.
         """
+        self.person = Value("", self)
+        """The name that is recorded with the answers given by hand."""
         self.snap = Value(False, self)
         self.tool = Value(Tool.ADD, self)
         self.workspace = Value(Workspace.LABEL, self)
@@ -75,7 +86,10 @@ class ViewState(QObject):
     @property
     def blind(self) -> bool:
         """Whether a check has the card, during which nothing may reveal a label."""
-        return is_blind(self._state, self.check.value)
+        state = self._state
+        # A line's regions would tell the class of a row that was drawn for the certificate.
+        drawn = has_labelings(state) and hides_guess(state) and state.outcome.checks is not None
+        return drawn or is_blind(state, self.check.value)
 
     def follow(self, state: State, *, loaded: bool) -> list[Value[Any]]:
         """Reset what does not hold for a new state, and return the values that changed.
@@ -86,8 +100,10 @@ class ViewState(QObject):
         resets: list[tuple[Value[Any], object]] = [(self.preview, None), (self.outlook, None)]
         if loaded or state.pool is not old.pool:
             resets += [(self.highlight, None), (self.playing, False)]
-            if loaded or isinstance(self.target.value, Target):
+            if loaded or isinstance(self.target.value, Target) or not has_labelings(state):
                 resets.append((self.target, None))
+        elif _classes_changed(old, state):
+            resets += [(self.highlight, None), (self.playing, False), (self.target, None)]
         for value in (self.selected, self.hovered):
             if loaded or not same_row(old, state, value.value):
                 resets.append((value, None))
@@ -120,3 +136,10 @@ class ViewState(QObject):
     def _question(self) -> Question | None:
         check, selected = self.check.value, self.selected.value
         return question_of(self._state, check, selected, suggesting=self.suggesting.value)
+
+
+def _classes_changed(old: State, new: State) -> bool:
+    """Whether labels that were worked out for the old state may mean nothing in the new one."""
+    if has_labelings(old) and has_labelings(new):
+        return False
+    return old.classes != new.classes or old.hypotheses != new.hypotheses

@@ -1,8 +1,9 @@
-"""The fields and figures that the Explore and Teach panels share."""
+"""The fields and figures that panels and dialogs share."""
 
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
@@ -20,6 +21,7 @@ from algui.gui.kit.widgets import GAP, label, plain_tip, set_role, vbox
 from algui.lab.objectives import OBJECTIVES
 from algui.lab.parameters import Parameter
 
+_ACCURACIES = 0.8, 0.9, 0.95, 0.98, 0.99
 _PANEL_EMS = 38
 _SMALL_TYPE = '* {{ font-size: {0}px; }} QLabel[role="figure"] {{ font-size: {1}px; }}'
 
@@ -130,3 +132,39 @@ def form(*fields: QWidget) -> QFormLayout:
     for field in fields:
         layout.addRow(field.accessibleName(), field)
     return layout
+
+
+class MouseChoice(QComboBox):
+    """A choice that no stray key or turn of the wheel changes. A menu offers it to the keyboard."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class AccuracyField(MouseChoice):
+    """How accurate the labels must be."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Accuracy")
+        self.show_accuracy(None)
+
+    @property
+    def accuracy(self) -> float | None:
+        chosen: float | None = self.currentData()
+        return chosen
+
+    def show_accuracy(self, accuracy: float | None) -> None:
+        if self.count() and accuracy == self.accuracy:
+            return
+        self.clear()
+        shares = sorted({*_ACCURACIES, accuracy or _ACCURACIES[0]})
+        for share in shares:
+            self.addItem(f"{100 * share:.10g}% right", share)
+        self.addItem("None", None)
+        self.setCurrentIndex(len(shares) if accuracy is None else shares.index(accuracy))

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QProgressBar, QWidget
 
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Action, Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
@@ -198,6 +199,7 @@ def entries(analyst: Analyst) -> tuple[Action | Panel, ...]:
             Place.SIDE,
             (Workspace.TEACH, Workspace.EXPLORE),
             order=30,
+            applies=has_labelings,
         ),
         Action(
             "example.claims",

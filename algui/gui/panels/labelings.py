@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from algui.arrays import Bools
 from algui.gui.canvas import pens
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
@@ -228,4 +229,6 @@ def _thumbnail(listing: Listing, theme: Theme, place: int, side: int, ratio: flo
     return pixmap
 
 
-ENTRIES = (Panel("labelings", "Labelings", LabelingsPanel, Place.BELOW, order=10),)
+ENTRIES = (
+    Panel("labelings", "Labelings", LabelingsPanel, Place.BELOW, order=10, applies=has_labelings),
+)

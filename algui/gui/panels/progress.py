@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
@@ -129,6 +130,12 @@ def _summary(course: Course) -> str:
 
 ENTRIES = (
     Panel(
-        "progress", "Progress", ProgressPanel, Place.BELOW, (Workspace.LABEL, Workspace.TEACH), 50
+        "progress",
+        "Progress",
+        ProgressPanel,
+        Place.BELOW,
+        (Workspace.LABEL, Workspace.TEACH),
+        50,
+        has_labelings,
     ),
 )

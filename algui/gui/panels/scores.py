@@ -18,13 +18,14 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from algui.arrays import Indices
 from algui.gui.canvas import pens
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.theme import faded
 from algui.gui.kit.widgets import GAP, View, label, plain_tip, vbox
 from algui.session.state import State
 from algui.spaces.build import prior_of
-from algui.views.wording import class_name, percent, row_name
+from algui.views.wording import named_class, percent, row_name
 
 _ROOT = QModelIndex()
 _Index = QModelIndex | QPersistentModelIndex
@@ -123,11 +124,11 @@ class _ScoreModel(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
     ) -> Any:
-        pool = self._store.state.pool
-        if orientation is not Qt.Orientation.Horizontal:
+        state = self._store.state
+        if orientation is not Qt.Orientation.Horizontal or not has_labelings(state):
             return None
         if role == _Role.DisplayRole:
-            classes = class_name(pool, False), class_name(pool, True)
+            classes = named_class(state, 0), named_class(state, 1)
             return ("Open", "Split", *classes, "Minimum", "Shrinkage")[section]
         if role == _Role.TextAlignmentRole:
             return _alignment(section)
@@ -264,4 +265,4 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
     return {0: pens.LEFT, _BAR: pens.CENTRE}.get(column, pens.RIGHT)
 
 
-ENTRIES = (Panel("scores", "Scores", ScoresPanel, Place.BELOW, order=20),)
+ENTRIES = (Panel("scores", "Scores", ScoresPanel, Place.BELOW, order=20, applies=has_labelings),)

@@ -28,7 +28,7 @@ class Body(QSplitter):
         self.panels = {panel.id: panel for panel in panels}
         self._built: dict[str, QWidget] = {}
         self._below_share = _BELOW_SHARE
-        self._reopen = False
+        self._reopen = self._finished = self._opened_for_result = False
         self._shelf = QWidget(card)
         self._shelf.hide()
         self.problem, self.offer = Banner(store, "problem"), Banner(store, "banner")
@@ -49,15 +49,16 @@ class Body(QSplitter):
         self.setSizes([round(10_000 * share) for share in (1 - _SIDE_SHARE, _SIDE_SHARE)])
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._left.splitterMoved.connect(self._note_below)
-        self.splitterMoved.connect(self._share_out)
+        self.splitterMoved.connect(self._divide_room)
         for signal in (card.reshaped, self.side.folded_changed, self.below.folded_changed):
-            signal.connect(self._share_out)
+            signal.connect(self._divide_room)
         self._arranged: object = None
         for signal in (store.view.plot_hidden.changed, store.changed):
             signal.connect(self._arrange)
         store.view.maximised.changed.connect(self._maximise)
+        card.reshaped.connect(self._follow_result)
         store.view.workspace.changed.connect(self._restore)
-        store.view.presenting.changed.connect(self._clear_the_stage)
+        store.view.presenting.changed.connect(self._fold_for_presenting)
         store.view.panel_requested.connect(self.open)
         self._arrange()
 
@@ -99,7 +100,7 @@ class Body(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._share_out()
+        self._divide_room()
 
     def at(self, place: Place) -> list[Panel]:
         return [panel for panel in self.panels.values() if panel.place is place]
@@ -134,26 +135,42 @@ class Body(QSplitter):
             part.setVisible(part is alone if alone else not (hidden and part is self.plot))
         for column in (self._main, self._right):
             column.setVisible(alone is None or column.isAncestorOf(alone))
-        self._share_out()
+        self._divide_room()
 
-    def _clear_the_stage(self) -> None:
+    def _fold_for_presenting(self) -> None:
         """A presentation starts with all the room for the canvas, and gives it back at its end."""
         if self._store.view.presenting.value:
             self._reopen = not self.below.folded
         if self._reopen and self.below.folded != self._store.view.presenting.value:
             self.below.toggle()
 
+    def _follow_result(self) -> None:
+        """At the desk, a result gives the item's room to the lower panels until asking resumes."""
+        finished = at_desk(self._store.state) and self._card.page is self._card.result
+        if finished != self._finished:
+            self._finished = finished
+            toggle = (
+                self.below.folded if finished else self._opened_for_result and not self.below.folded
+            )
+            self._opened_for_result = finished and toggle
+            if toggle:
+                self.below.toggle()
+            self._divide_room()
+
     def _note_below(self) -> None:
         if not self.below.folded:
             self._below_share = self.below.height() / self._left.height()
 
-    def _share_out(self) -> None:
+    def _divide_room(self) -> None:
         self._right.setMinimumWidth(
             (_LEAST_SIDE + self._store.view.theme.value.px(_LEAST_SIDE)) // 2
         )
         height = self.height() - GAP
         below = max(_LEAST_BELOW, round(height * self._below_share))
         below = min(below, self.below.maximumHeight())
+        if self._finished:
+            card = min(self._card.wanted_height(self._left.width(), height), height - _LEAST_BELOW)
+            below = min(height - card, self.below.maximumHeight())
         self._left.setSizes([*[height - below] * (self._left.count() - 1), below])
         if self._right.widget(0) is self.plot:
             plot = height - min(round(height * _UNDER_MAP_SHARE), self.side.maximumHeight())
@@ -178,7 +195,9 @@ class _Heading(View):
     def refresh(self) -> None:
         note = self.store.state.pool.about.note
         self._note.setText(note[:400])
-        self._note.setVisible(bool(note) and not self.store.view.presenting.value)
+        self._note.setVisible(
+            bool(note) and not (self.store.view.presenting.value or at_desk(self.store.state))
+        )
 
 
 def _column(top: QWidget, bottom: QWidget) -> QSplitter:

@@ -6,16 +6,25 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from algui.gui.card.asking import AskingPage, can_answer, can_skip
-from algui.gui.card.result import can_spot_check
+from algui.gui.card.card import Card
+from algui.gui.card.desk import FIND_KEY, SKIP_KEY
+from algui.gui.card.parts import SMOOTH_TIP, needs_room
+from algui.gui.card.question_page import can_answer, can_note, can_skip
+from algui.gui.card.result import can_go_smooth, can_measure, can_spot_check
+from algui.gui.core.applies import at_desk, has_labelings, is_smooth
 from algui.gui.core.entries import Action, Host
 from algui.gui.core.store import Store
-from algui.gui.core.values import Asking, Tool, Value, Workspace
+from algui.gui.core.values import Tool, Value, Workspace
+from algui.gui.shell.answerers import Answerer
 from algui.gui.shell.appearance import Appearance, Shade
 from algui.gui.shell.body import Body
-from algui.gui.shell.player import Answerer, Player
+from algui.gui.shell.person import ask_name
+from algui.gui.shell.player import Player
 from algui.gui.shell.settings_dialog import SettingsDialog
 from algui.session import checks, edits
+from algui.session.questions import Asking
+from algui.session.state import State
+from algui.views.verdict import USUAL_ACCURACY
 
 _Key = QKeySequence.StandardKey
 _TOOLS = {
@@ -64,24 +73,51 @@ def edit_actions() -> tuple[Action, ...]:
             icon=tool,
             tip=tip,
             enabled=_editable,
+            applies=_drawable,
         )
         for tool, (key, tip) in _TOOLS.items()
     )
     return undo, redo, *tools
 
 
-def answer_actions(page: AskingPage, player: Player) -> tuple[Action, ...]:
+def answer_actions(card: Card, player: Player) -> tuple[Action, ...]:
+    def answer(positive: bool, host: Host) -> None:
+        card.question_page.answer(positive)
+
     def arrow(positive: bool, host: Host) -> None:
         if host.store.view.presenting.value:
             player.click(1 if positive else -1)
-        else:
-            page.answer(positive)
+        elif _two_classes(host.store.state):
+            answer(positive, host)
 
     run = partial(Action, menu="Run", group=10, enabled=can_answer)
+    either = partial(run, applies=_two_classes)
+    classes = partial(Action, menu="Edit", group=15, applies=is_smooth)
     return (
-        run("run.positive", "Answer positive", lambda _: page.answer(True), keys=("P",)),
-        run("run.negative", "Answer negative", lambda _: page.answer(False), keys=("N",)),
-        run("run.skip", "Skip", lambda _: page.skip(), keys=("S",), enabled=can_skip),
+        either("run.positive", "Answer positive", partial(answer, True), keys=("P",)),
+        either("run.negative", "Answer negative", partial(answer, False), keys=("N",)),
+        run(
+            "run.find",
+            "Find a class",
+            lambda _: card.desk.finder.open(),
+            keys=(FIND_KEY,),
+            applies=is_smooth,
+        ),
+        run(
+            "run.note",
+            "Add a note",
+            lambda _: card.question_page.edit_note(),
+            keys=("F2",),
+            enabled=can_note,
+            applies=lambda state: needs_room(state.pool),
+        ),
+        run(
+            "run.skip",
+            "Skip",
+            lambda _: card.question_page.skip(),
+            keys=("S", SKIP_KEY),
+            enabled=can_skip,
+        ),
         run(
             "run.revisit",
             "Revisit what was skipped",
@@ -96,6 +132,14 @@ def answer_actions(page: AskingPage, player: Player) -> tuple[Action, ...]:
             )
         ),
         Action("run.back", "Cancel, deselect, stop, or leave a presentation", _back, keys=("Esc",)),
+        classes("classes.add", "New class…", lambda _: card.desk.edit_class(None)),
+        classes(
+            "classes.edit",
+            "Rename or merge classes, or choose keys…",
+            lambda _: card.desk.edit_class(0),
+            enabled=lambda store: bool(store.state.classes),
+        ),
+        Action("run.name", "Your name…", ask_name, "Run", 40),
     )
 
 
@@ -108,9 +152,12 @@ def play_actions(player: Player) -> tuple[Action, ...]:
             "Run/Answers from",
             20,
             checked=lambda _: player.answerer.value is who,
+            applies=who.applies,
         )
 
-    run = partial(Action, menu="Run", group=20, enabled=lambda _: player.can_step)
+    run = partial(
+        Action, menu="Run", group=20, enabled=lambda _: player.can_step, applies=Answerer.ME.applies
+    )
     return (
         *map(answerer, Answerer),
         run(
@@ -119,6 +166,7 @@ def play_actions(player: Player) -> tuple[Action, ...]:
             _draw_line,
             menu="Run/Answers from",
             enabled=_editable,
+            applies=lambda state: has_labelings(state) and _drawable(state),
         ),
         run(
             "run.step",
@@ -126,7 +174,7 @@ def play_actions(player: Player) -> tuple[Action, ...]:
             lambda _: player.step(),
             keys=("Space",),
             icon="step",
-            tip="Let the hidden line or the adversary answer once",
+            tip="Take one answer from the source that is chosen",
         ),
         run(
             "run.play",
@@ -134,7 +182,7 @@ def play_actions(player: Player) -> tuple[Action, ...]:
             lambda host: _flip(host.store.view.playing),
             keys=("Shift+Space",),
             icon="play",
-            tip="Let the hidden line or the adversary answer to the end, or pause",
+            tip="Take its answers to the end, or pause",
             enabled=lambda store: player.can_step and store.view.suggesting.value,
             checked=lambda store: store.view.playing.value,
         ),
@@ -146,6 +194,12 @@ def play_actions(player: Player) -> tuple[Action, ...]:
 def check_actions() -> tuple[Action, ...]:
     run = partial(Action, menu="Run", group=30)
     return (
+        run(
+            "run.measure",
+            "Measure the accuracy",
+            lambda host: host.store.apply(_measure),
+            enabled=lambda store: can_measure(store.state),
+        ),
         run(
             "run.double-check",
             "Double-check",
@@ -159,12 +213,21 @@ def check_actions() -> tuple[Action, ...]:
             partial(_check, Asking.SPOT_CHECK),
             keys=("Shift+D",),
             enabled=lambda store: can_spot_check(store.state),
+            applies=has_labelings,
         ),
         run(
             "run.learn",
             "Learn from the spot checks",
             lambda host: host.store.apply(edits.learn_from_spot_checks),
             enabled=lambda store: bool(store.state.spot_checks) and not store.view.blind,
+            applies=has_labelings,
+        ),
+        run(
+            "run.smooth",
+            "Allow any boundary",
+            lambda host: host.store.apply_slowly(edits.go_smooth),
+            tip=SMOOTH_TIP,
+            applies=can_go_smooth,
         ),
         run(
             "run.restart",
@@ -250,9 +313,22 @@ def _choice(
     )
 
 
+def _two_classes(state: State) -> bool:
+    return len(state.classes) == 2
+
+
+def _drawable(state: State) -> bool:
+    return 0 < len(state.pool.columns) <= 2 and not at_desk(state)
+
+
 def _editable(store: Store) -> bool:
-    hidden = store.view.blind or store.view.plot_hidden.value
-    return 0 < len(store.state.pool.columns) <= 2 and not hidden
+    return not (store.view.blind or store.view.plot_hidden.value)
+
+
+def _measure(state: State) -> State:
+    return edits.measure(
+        edits.learn_from_spot_checks(state), state.settings.accuracy or USUAL_ACCURACY
+    )
 
 
 def _flip(value: Value[bool]) -> None:
@@ -278,7 +354,7 @@ def _settings(host: Host) -> None:
 
 
 def _back(host: Host) -> None:
-    """End the most fleeting thing that is under way."""
+    """Cancel the most recent of the things that Escape can end."""
     store = host.store
     if store.in_gesture or (store.busy.value and store.can_cancel):
         store.undo()

@@ -5,7 +5,7 @@ from algui.gui.core.entries import Action, Panel
 from algui.gui.explore import panels as explore
 from algui.gui.figures import actions as figures
 from algui.gui.label import entries as labeling
-from algui.gui.panels import analysis, labelings, progress, scores
+from algui.gui.panels import analysis, goal, labelings, progress, scores
 from algui.gui.panels.analysis_job import Analyst
 from algui.gui.teach import dual, duel, lesson, race
 from algui.gui.teach.lesson_tutor import Tutor
@@ -20,6 +20,7 @@ def features(analyst: Analyst, tutor: Tutor) -> tuple[Action | Panel, ...]:
         *scores.ENTRIES,
         *labeling.ENTRIES,
         *progress.ENTRIES,
+        *goal.ENTRIES,
         *dual.ENTRIES,
         *duel.ENTRIES,
         *race.ENTRIES,

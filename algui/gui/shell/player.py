@@ -1,17 +1,20 @@
-"""Answers that come from a hidden line or an adversary, a step at a time or by the clock."""
+"""Answers from a column, a hidden line or an adversary, one at a time or on a timer."""
 
-from enum import StrEnum
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
-from algui.gui.core.values import Asking, Question, Value
+from algui.gui.core.values import Value
+from algui.gui.shell.answerers import Answerer, answerer_of, column_target
 from algui.lab.targets import Oracle, Target, adversary, random_target
 from algui.pools.pool import Pool
 from algui.session import edits
+from algui.session.answer import Origin
+from algui.session.questions import Asking, Question
 from algui.session.state import State
 from algui.views.canvas.lines import carried_target
 from algui.workers import Reporter
@@ -19,16 +22,8 @@ from algui.workers import Reporter
 BEAT_MS = 700
 
 
-class Answerer(StrEnum):
-    """Who answers."""
-
-    ME = "Me"
-    HIDDEN = "Hidden line"
-    ADVERSARY = "Adversary"
-
-
 class Player(QObject):
-    """Follows ``Store.target``, whoever sets it. A hidden line outlives edits to the pool."""
+    """Follows ``ViewState.target``, whoever sets it. A hidden line outlives edits to the pool."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -48,7 +43,7 @@ class Player(QObject):
         store.loaded.connect(self._forget)
         store.changed.connect(self._follow_pool)
         store.view.target.changed.connect(self._follow_target)
-        store.view.playing.changed.connect(self._wind)
+        store.view.playing.changed.connect(self._start_or_stop_clock)
         store.view.question.changed.connect(self._stop_at_the_end)
         self._follow_target()
 
@@ -66,9 +61,13 @@ class Player(QObject):
         self._store.view.playing.set(False)
         if answerer is Answerer.HIDDEN:
             self._hide()
+        elif answerer is Answerer.COLUMN:
+            self._read_column()
         else:
             self._store.view.target.set(adversary if answerer is Answerer.ADVERSARY else None)
             self.answerer.set(answerer)
+        if answerer in (Answerer.HIDDEN, Answerer.ADVERSARY) and self._store.state.pool.items:
+            self._store.say("These answers know nothing of the items, and are marked as simulated.")
 
     def step(self) -> None:
         """Have the target answer the question on the card."""
@@ -81,7 +80,7 @@ class Player(QObject):
             self._asking.wait(store.patience)
 
     def click(self, direction: int) -> None:
-        """A clicker's forward (+1) or back (-1)."""
+        """Called when a presentation remote steps forward (+1) or back (-1)."""
         store = self._store
         store.view.playing.set(False)
         if store.view.stepper.value is not None:
@@ -93,7 +92,13 @@ class Player(QObject):
         elif store.can_redo:
             store.redo()
         elif store.view.question.value is not None:
-            store.say("Answer with P or N, or take the answers from a hidden line.")
+            hint = "Answer with P or N, or take the answers from a hidden line."
+            store.say(hint if has_labelings(store.state) else "Answer with a class's key.")
+
+    def _read_column(self) -> None:
+        state = self._store.state
+        self._hiding.start(lambda report: column_target(state))
+        self._hiding.wait(self._store.patience)
 
     def _hide(self) -> None:
         state = self._store.state
@@ -101,12 +106,14 @@ class Player(QObject):
         self._hiding.start(partial(_hidden_target, state, self._hidden, seed))
         self._hiding.wait(self._store.patience)
 
-    def _record(self, reply: tuple[State, Question, bool | None]) -> None:
-        (state, question, positive), store = reply, self._store
+    def _record(self, reply: tuple[State, Question, int | None]) -> None:
+        (state, question, label), store = reply, self._store
         if state is not store.state or question != store.view.question.value:
             return
-        if positive is not None:
-            store.answer(positive)
+        if label is not None and isinstance(target := store.view.target.value, Target):
+            store.answer(label, origin=target.origin, by=target.name)
+        elif label is not None:
+            store.answer(label, origin=Origin.SIMULATION, by="")
         elif question.why is Asking.QUERY:
             store.apply(partial(edits.skip, row=question.row))
         else:
@@ -127,6 +134,8 @@ class Player(QObject):
         if store.state.pool is not self._pool:
             self._hiding.cancel()
         self._pool = store.state.pool
+        if not has_labelings(store.state):
+            self._hidden = None
         lost = self._hidden is not None and store.view.target.value is None
         if lost and not (store.in_gesture or self._hiding.running):
             self._hide()
@@ -135,11 +144,12 @@ class Player(QObject):
         target, pool = self._store.view.target.value, self._store.state.pool
         if target is None and self._hidden and (self._hiding.running or self._store.in_gesture):
             return  # The pool has changed, and the line is still to be carried over.
-        self._hidden = (pool, target) if isinstance(target, Target) else None
-        other = Answerer.ADVERSARY if target is adversary else Answerer.HIDDEN
-        self.answerer.set(Answerer.ME if target is None else other)
+        who = answerer_of(target)
+        line = isinstance(target, Target) and who is Answerer.HIDDEN
+        self._hidden = (pool, target) if isinstance(target, Target) and line else None
+        self.answerer.set(who)
 
-    def _wind(self) -> None:
+    def _start_or_stop_clock(self) -> None:
         if self._store.view.playing.value:
             self._clock.start()
         else:
@@ -152,7 +162,7 @@ class Player(QObject):
 
 def _ask(
     oracle: Oracle, state: State, question: Question, report: Reporter
-) -> tuple[State, Question, bool | None]:
+) -> tuple[State, Question, int | None]:
     return state, question, oracle(state, question.row)
 
 

@@ -1,8 +1,11 @@
 """The dialog for the settings of a run, and for the names of the classes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -14,15 +17,20 @@ from PySide6.QtWidgets import (
 )
 
 from algui.errors import InputError
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.jobs import Job, stop_jobs
 from algui.gui.core.prefetch import warm
 from algui.gui.core.store import Store
-from algui.gui.kit.widgets import button, frame, hbox, label, set_role, set_tip, vbox
+from algui.gui.kit.fields import AccuracyField
+from algui.gui.kit.widgets import button, frame, hbox, label, remeasure, set_role, set_tip, vbox
 from algui.pools.cells import key
 from algui.search.strategies import STRATEGIES, check_strategy
 from algui.session import edits, pool_edits
+from algui.session.edits import Edit
+from algui.session.own_strategy import strategy_name
+from algui.session.settings import SMOOTH
 from algui.session.state import State
-from algui.spaces.build import PRIORS, Prior, hypotheses_of, prior_of
+from algui.spaces.build import PRIORS, Prior, prior_of
 
 _CUSTOM = "custom"
 _MOST = 2**31 - 1
@@ -36,11 +44,16 @@ class SettingsDialog(QDialog):
         self._store, self._job = store, Job(self)
         pool, now = store.state.pool, store.state.settings
         usual_prior = prior_of(pool, None)
-        kinds = ["table"] if pool.table is not None else ["linear", "thresholds"]
+        kinds = ["table"] if pool.table is not None else ["linear", "thresholds", SMOOTH]
         priors = ["uniform"] if pool.table is not None else list(PRIORS)
         custom = isinstance(now.prior, tuple)
-        self.strategy = _choice(STRATEGIES, now.strategy)
-        self.hypotheses = _choice(kinds, now.hypotheses, hypotheses_of(pool, None))
+        self._rows: dict[QWidget, QFormLayout] = {}
+        self.strategy = QComboBox()
+        self.hypotheses = _choice(kinds, store.state.hypotheses)
+        self.accuracy, self.hints = AccuracyField(), QCheckBox("Use what the names mean")
+        self.accuracy.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.accuracy.show_accuracy(now.accuracy)
+        self.hints.setChecked(now.hints)
         self.prior = _choice(
             [*priors, _CUSTOM],
             _CUSTOM if custom else now.prior,
@@ -57,23 +70,26 @@ class SettingsDialog(QDialog):
         self.budget = _number(now.budget, _MOST, suffix=" answers", off="No limit", low=-1)
         self.within = _number(now.within, _MOST, suffix=" rows", off="Off", low=-1)
         self.confidence = _number(100 * (now.confidence or 0), 100, 3, " %", off="Default")
-        self.classes = QLineEdit(pool.about.classes[0]), QLineEdit(pool.about.classes[1])
+        self.classes = tuple(QLineEdit(name) for name in (*store.state.classes, "", "")[:2])
         self.message = label(wrap=True)
         self._numbers_at_first = self._numbers()
         self._lay_out()
         self._job.done.connect(self._apply)
         self._job.failed.connect(self._refuse)
         self.prior.currentIndexChanged.connect(self._offer_weights)
+        self.hypotheses.currentIndexChanged.connect(self._show_what_applies)
         self._offer_weights()
+        self._show_what_applies()
 
     def accept(self) -> None:
         try:
-            state = self._edited(self._store.state)
+            edit = self._edit()
         except InputError as error:
             self._refuse(str(error))
             return
         self._tell("Trying these settings…", "muted")
-        self._job.start(lambda report: _tried(state))
+        state = self._store.state
+        self._job.start(lambda report: _tried(edit(state)))
         self._job.wait(self._store.patience)
 
     def done(self, result: int) -> None:
@@ -81,30 +97,33 @@ class SettingsDialog(QDialog):
         super().done(result)
 
     def _lay_out(self) -> None:
-        asking = _section(
+        asking = self._section(
             "Asking",
             ("Strategy", self.strategy, "The rule that picks the next query"),
-            ("Hypotheses", self.hypotheses, "What may separate the classes"),
+            ("Hypotheses", self.hypotheses, "A line, a threshold, or any smooth boundary"),
             ("Prior", self.prior, "How likely each labeling is before any answer"),
             ("Weights", self.weights, "One for each labeling, as algui count --list orders them"),
+            ("Class names", self.hints, "Start from the texts that resemble each class's name"),
             ("Seed", self.seed, "The same seed gives the same questions"),
         )
-        stopping = _section(
-            "Stopping early",
+        stopping = self._section(
+            "Stopping",
+            ("Accuracy", self.accuracy, "Go on until random checks prove this share to be right"),
             ("Budget", self.budget, "Stop after so many answers"),
             ("Within", self.within, "Stop once no labeling left differs in more rows than this"),
             ("Confidence", self.confidence, "Stop once this share of the rows should be right"),
         )
-        trust = _section(
+        trust = self._section(
             "Trust",
             ("Wrong answers", self.error_rate, "Above 0 is tolerant mode: labels are predicted"),
             ("Many features", self.prove, "Prove what the answers force, instead of predicting"),
         )
-        names = _section(
+        names = self._section(
             "Class names",
             ("− Negative", self.classes[0], "The class of the N key"),
             ("+ Positive", self.classes[1], "The class of the P key"),
         )
+        self._line_sections = trust, names
         confirm = button("Apply", self.accept, "primary")
         confirm.setDefault(True)
         columns = hbox(vbox(asking, names, gap=12), vbox(stopping, trust, gap=12), gap=12)
@@ -129,21 +148,58 @@ class SettingsDialog(QDialog):
             "confidence": round(self.confidence.value() / 100, 6) or None,
         }
 
-    def _edited(self, state: State) -> State:
+    def _edit(self) -> Edit:
+        """What the fields ask for, as an edit that any thread may make."""
+        state, kind = self._store.state, self.hypotheses.currentData()
         # A field rounds what it shows, so a number that was left alone keeps its exact value.
-        numbers = dict(self._numbers().items() - self._numbers_at_first.items())
-        chosen = {
-            "strategy": self.strategy.currentData(),
-            "hypotheses": self.hypotheses.currentData(),
-            "prior": self._prior(),
-            "prove": self.prove.isChecked(),
+        changes: dict[str, object] = dict(self._numbers().items() - self._numbers_at_first.items())
+        changes |= {
+            "strategy": self.strategy.currentData() or state.settings.strategy,
+            "accuracy": self.accuracy.accuracy,
         }
-        state = edits.configure(state, **chosen, **numbers)
-        names = tuple(field.text().strip() for field in self.classes)
-        if not all(names) or key(names[0]) == key(names[1]):
+        if kind == SMOOTH:
+            changes |= {"hints": self.hints.isChecked(), "within": None, "error_rate": 0.0}
+            return partial(_as_smooth, changes)
+        changes |= {"prior": self._prior(), "prove": self.prove.isChecked()}
+        # An accuracy alone would bring the smooth class.
+        if kind != state.hypotheses or self.accuracy.accuracy is not None:
+            changes["hypotheses"] = kind
+        first, second = (field.text().strip() for field in self.classes)
+        if len(state.classes) == 2 and (not first or not second or key(first) == key(second)):
             raise InputError("The classes need two different names.")
-        same = names == state.pool.about.classes
-        return state if same else pool_edits.describe(state, classes=names)
+        return partial(_as_line, changes, (first, second))
+
+    def _show_what_applies(self) -> None:
+        state, smooth = self._store.state, self.hypotheses.currentData() == SMOOTH
+        shown = {self.prior: not smooth, self.weights: not smooth, self.within: not smooth}
+        shown[self.hints] = smooth and bool(state.hints or not state.settings.hints)
+        shown[self.accuracy] = state.pool.table is None
+        for field, wanted in shown.items():
+            self._rows[field].setRowVisible(field, wanted)
+        for section in self._line_sections:
+            section.setHidden(smooth)
+        chosen = self.strategy.currentData() or state.settings.strategy
+        self.strategy.clear()
+        for name in _strategies(smooth=smooth):
+            self.strategy.addItem(name.capitalize(), name)
+        if callable(state.settings.strategy):
+            self.strategy.addItem(strategy_name(state.settings.strategy), None)
+        place = self.strategy.count() - 1 if callable(chosen) else self.strategy.findData(chosen)
+        self.strategy.setCurrentIndex(max(0, place))
+        remeasure(self)
+        self.adjustSize()
+
+    def _section(self, title: str, *rows: tuple[str, QWidget, str]) -> QWidget:
+        fields = QFormLayout()
+        fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name, field, tip in rows:
+            field.setAccessibleName(name)
+            set_tip(field, tip)
+            caption = label(name)
+            caption.setMinimumWidth(96)
+            fields.addRow(caption, field)
+            self._rows[field] = fields
+        return frame("card", vbox(label(title, "heading"), fields, None, margin=14, gap=10))
 
     def _prior(self) -> Prior | None:
         chosen: str | None = self.prior.currentData()
@@ -163,9 +219,33 @@ class SettingsDialog(QDialog):
         set_role(self.message, role)
 
 
+def _strategies(*, smooth: bool) -> Iterable[str]:
+    if not smooth:
+        return STRATEGIES
+    from algui.learners import smooth as smooth_class
+
+    return smooth_class.STRATEGIES
+
+
+def _as_smooth(changes: dict[str, object], state: State) -> State:
+    return edits.configure(state if is_smooth(state) else edits.go_smooth(state), **changes)
+
+
+def _as_line(changes: dict[str, object], names: tuple[str, str], state: State) -> State:
+    if len(state.classes) != 2:
+        raise InputError(f"A line separates two classes, and there are {len(state.classes)}.")
+    state = edits.configure(state, **changes)
+    if names == state.classes:
+        return state
+    if state.settings.classes is None:
+        return pool_edits.describe(state, classes=names)
+    return replace(state, settings=replace(state.settings, classes=names))
+
+
 def _tried(state: State) -> State:
     # A finished run consults no strategy, and would refuse this one only when it is reopened.
-    check_strategy(state.settings.strategy, state.root)
+    if isinstance(state.settings.strategy, str) and not is_smooth(state):
+        check_strategy(state.settings.strategy, state.root)
     return warm(state)
 
 
@@ -204,15 +284,3 @@ def _number(
     field.setSpecialValueText(off)
     field.setValue(low if value is None else value)
     return field
-
-
-def _section(title: str, *rows: tuple[str, QWidget, str]) -> QWidget:
-    fields = QFormLayout()
-    fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field, tip in rows:
-        field.setAccessibleName(name)
-        set_tip(field, tip)
-        caption = label(name)
-        caption.setMinimumWidth(96)
-        fields.addRow(caption, field)
-    return frame("card", vbox(label(title, "heading"), fields, None, margin=14, gap=10))

@@ -1,12 +1,15 @@
 """The status line: the run in figures, passing remarks, and where the work is saved."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
+from algui.gui.core.applies import at_desk, is_smooth
 from algui.gui.core.store import Store
-from algui.gui.kit.widgets import ElidedLabel, View, button, hbox, label, set_role
+from algui.gui.kit.widgets import ElidedLabel, View, button, hbox, label, literal, set_role
 from algui.session.outcome import Source, Status
 from algui.session.state import State
 from algui.spaces.build import prior_of
@@ -19,7 +22,7 @@ _BUSY_AFTER_MS = 300
 class StatusLine(View):
     """A remark stands in for the figures for a few seconds, or until the state changes."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, trigger: Callable[[str], None]) -> None:
         super().__init__(store)
         self.figures, self.saved = ElidedLabel("muted"), label(role="caption")
         self.figures.setAccessibleName("Status")
@@ -29,7 +32,10 @@ class StatusLine(View):
         self._bar.setFixedWidth(90)
         self._bar.setAccessibleName("Working")
         self._cancel = button("Cancel", store.undo, "quiet")
-        row = hbox(self.figures, self._bar, self._cancel, self.saved)
+        tip = "This name is recorded with your answers. Click to change it."
+        self.person = button("", partial(trigger, "run.name"), "quiet", tip)
+        self.watch(store.view.person.changed)
+        row = hbox(self.figures, self._bar, self._cancel, self.person, self.saved)
         row.setContentsMargins(6, 0, 6, 0)
         row.setStretch(0, 1)
         self.setLayout(row)
@@ -51,6 +57,9 @@ class StatusLine(View):
     def refresh(self) -> None:
         self.figures.show_text(self._remark or " · ".join(figures(self.store)))
         set_role(self.figures, "remark" if self._remark else "muted")
+        name = self.store.view.person.value
+        self.person.setText(literal(f"Answering as {name[:24]}" if name else "Add your name"))
+        self.person.setVisible(at_desk(self.store.state))
         self.setFixedHeight(self.store.view.theme.value.px(28))
 
     def _drop_remark(self) -> None:
@@ -72,6 +81,8 @@ class StatusLine(View):
 def figures(store: Store) -> list[str]:
     """The parts of the status line."""
     state = store.state
+    if is_smooth(state):
+        return _smooth_figures(state)
     pool, space, outcome = state.pool, state.space, state.outcome
     parts = [counted(len(pool.points), "point")]
     if pool.table is not None:
@@ -97,6 +108,19 @@ def figures(store: Store) -> list[str]:
     return list(filter(None, parts))
 
 
+def _smooth_figures(state: State) -> list[str]:
+    pool, budget, count = state.pool, state.settings.budget, len(state.classes)
+    parts = [counted(len(pool), "point" if pool.items is None else "row")]
+    parts += [f"{count:,} {'class' if count == 1 else 'classes'}", f"{len(state.said):,} answered"]
+    if state.skips:
+        parts.append(f"{len(state.skips):,} skipped")
+    if unlabeled := len(pool) - state.labeled_rows:
+        parts.append(f"{unlabeled:,} unusable")
+    if budget is not None and state.outcome.status is Status.ASKING:
+        parts.append(f"at most {budget - len(state.answers):,} to go")
+    return parts
+
+
 def _fitting(state: State) -> str:
     space, root = state.space, state.root
     if space.empty:
@@ -117,7 +141,12 @@ def _to_go(state: State) -> str:
     most = None if settings.budget is None else settings.budget - len(state.answers)
     halves = settings.strategy in ("greedy", "optimal")
     halves &= prior_of(state.pool, settings.prior) == "uniform"
-    if halves and space.size and space.infers and settings.within is settings.confidence is None:
+    if (
+        halves
+        and space.size
+        and space.infers
+        and settings.within is settings.confidence is settings.accuracy is None
+    ):
         halvings = max(1, round(math.log2(space.size)))
         return f"about {min(halvings, most or halvings):,} to go"
     return "" if most is None else f"at most {most:,} to go"

@@ -2,13 +2,17 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
+from algui.gui.core.applies import at_desk
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Workspace
+from algui.gui.kit.fields import MouseChoice
 from algui.gui.kit.widgets import frame, hbox, label, remeasure, set_role, set_tip
-from algui.gui.shell.player import Answerer, Player
+from algui.gui.shell.answerers import Answerer
+from algui.gui.shell.player import Player
 from algui.pools.pool import Shape
+from algui.session.shapes import can_reshape
 
 
 class Toolbar(QWidget):
@@ -22,20 +26,19 @@ class Toolbar(QWidget):
         spaces = [f"workspace.{workspace}" for workspace in Workspace]
         self._wordy = (["run.step", "run.play"], shapes, tools)
         self._caption = label("Answers from", "muted")
-        self.answerer = QComboBox()
-        self.answerer.addItems(list(Answerer))
+        self.answerer = MouseChoice()
         self.answerer.setAccessibleName("Answers from")
-        self.answerer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.answerer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        set_tip(self.answerer, "Who answers: you, a hidden line, or an adversary who leaves most")
-        self._shapes = self._segments(shapes)
+        set_tip(self.answerer, "Who answers: you, a column of known labels, or a simulation")
+        self._shapes, self._tools = self._segments(shapes), self._segments(tools)
+        self._offered: object = None
         self._row = hbox(
             self._shapes,
-            self._segments(tools),
+            self._tools,
             hbox(*map(self._button, ("edit.undo", "edit.redo")), gap=0),
             None,
             hbox(self._caption, self.answerer, *map(self._button, self._wordy[0]), gap=6),
             None,
+            self._button("file.export"),
             self._segments(spaces),
             self._button("run.settings"),
             gap=10,
@@ -47,7 +50,8 @@ class Toolbar(QWidget):
         player.answerer.changed.connect(self._show_answerer)
         store.loaded.connect(self._show_answerer)
         store.view.theme.changed.connect(self._fit)
-        self._show_answerer()
+        store.changed.connect(self._show_what_applies)
+        self._show_what_applies()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -67,6 +71,23 @@ class Toolbar(QWidget):
         self._player.choose(Answerer(text))
         self._show_answerer()
 
+    def _show_what_applies(self) -> None:
+        state = self._store.state
+        shown = {name: self._actions[name].isVisible() for name in self.buttons}
+        shown["file.export"] = at_desk(state)
+        answerers = [str(who) for who in Answerer if who.applies(state)]
+        if (shown, answerers) == self._offered:
+            return
+        self._offered = shown, answerers
+        for name, button in self.buttons.items():
+            button.setVisible(shown[name])
+        self._tools.setVisible(shown["tool.select"])
+        self.answerer.clear()
+        self.answerer.addItems(answerers or [Answerer.ME])
+        self.answerer.setVisible(bool(answerers))
+        self._show_answerer()
+        self._fit()
+
     def _show_answerer(self) -> None:
         self.answerer.setCurrentText(self._player.answerer.value)
 
@@ -74,9 +95,11 @@ class Toolbar(QWidget):
         side = self._store.view.theme.value.px(18)
         for button in self.buttons.values():
             button.setIconSize(QSize(side, side))
+        _word(self.buttons["file.export"], True)
         for worded in range(len(self._wordy), -2, -1):
-            self._caption.setVisible(worded > 0)
-            self._shapes.setVisible(worded >= 0)  # At the last, they are left to the Edit menu.
+            self._caption.setVisible(worded > 0 and not self.answerer.isHidden())
+            # At the last, the shapes are left to the Edit menu.
+            self._shapes.setVisible(worded >= 0 and can_reshape(self._store.state.pool))
             for place, names in enumerate(self._wordy):
                 for name in names:
                     _word(self.buttons[name], place < worded)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from algui.gui.card.card import Card
+from algui.gui.core.applies import at_desk
 from algui.gui.core.entries import Action, Panel, Place
 from algui.gui.core.jobs import stop_jobs
 from algui.gui.core.store import Store
@@ -24,6 +25,7 @@ from algui.gui.shell.documents.user_folder import Home
 from algui.gui.shell.features import features
 from algui.gui.shell.keys import KeyGuard
 from algui.gui.shell.menus import Menus
+from algui.gui.shell.person import login_name
 from algui.gui.shell.player import Player
 from algui.gui.shell.status import StatusLine
 from algui.gui.shell.toolbar import Toolbar
@@ -44,17 +46,18 @@ class Window(QMainWindow):
         super().__init__()
         self.store, self._home = store, home
         self.appearance = Appearance(store)
+        store.view.person.set(login_name())
         if home:
             self._restore_choices(home)
         self.documents, self.player = Documents(store, self, home), Player(store)
-        self.card, self.status = Card(store, self.trigger), StatusLine(store)
+        self.card, self.status = Card(store, self.trigger), StatusLine(store, self.trigger)
         self.analyst, self.tutor = Analyst(store), Tutor(store)
         entries = (*file_actions(self.documents), *features(self.analyst, self.tutor))
         self.body = Body(store, [e for e in entries if isinstance(e, Panel)], self.card)
         actions = (*self._own_actions(), *(e for e in entries if isinstance(e, Action)))
         self.menus = Menus(self, (*actions, *help_menu.entries(actions)), self.menuBar())
         self.toolbar = Toolbar(store, self.menus.actions, self.player)
-        KeyGuard(store, self)
+        KeyGuard(store, self.card.desk, self)
         self._lay_out()
         if home:
             self._restore_geometry(home)
@@ -117,7 +120,7 @@ class Window(QMainWindow):
     def _own_actions(self) -> tuple[Action, ...]:
         return (
             *commands.edit_actions(),
-            *commands.answer_actions(self.card.asking, self.player),
+            *commands.answer_actions(self.card, self.player),
             *commands.play_actions(self.player),
             *commands.check_actions(),
             *example_actions(self.documents),
@@ -147,7 +150,9 @@ class Window(QMainWindow):
         self._rest_focus()
 
     def _rest_focus(self) -> None:
-        (self.card if self.store.view.plot_hidden.value else self.panel("canvas")).setFocus()
+        canvas = self.panel("canvas")
+        on_card = at_desk(self.store.state) or self.body.plot.isHidden()
+        (self.card if on_card else canvas).setFocus()
 
     def _restore_choices(self, home: Home) -> None:
         shade, workspace = (home.preferences.value(name) for name in ("theme", "workspace"))
@@ -155,6 +160,10 @@ class Window(QMainWindow):
         self.store.view.workspace.set(
             next((w for w in Workspace if w == workspace), Workspace.LABEL)
         )
+
+        person = self.store.view.person
+        person.set(str(home.preferences.value("person", person.value)))
+        person.changed.connect(lambda: home.preferences.setValue("person", person.value))
 
     def _restore_geometry(self, home: Home) -> None:
         geometry, columns = (home.preferences.value(name) for name in ("geometry", "columns"))
@@ -176,6 +185,7 @@ class Window(QMainWindow):
         # A stray click must not add a row to measured data.
         self.store.view.tool.set(Tool.ADD if can_reshape(self.store.state.pool) else Tool.SELECT)
         self.body.offer.hide()
+        self._rest_focus()
 
     def _show_document(self) -> None:
         self.setWindowTitle(f"{self.documents.title.replace('[*]', '[*][*]')} — algui")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 from algui.arrays import Bools
 from algui.gui.canvas import pens
 from algui.gui.canvas.pointer import DRAG_PIXELS
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
@@ -198,4 +199,6 @@ class DualPanel(View):
             self.sphere.follow()
 
 
-ENTRIES = (Panel("dual", "Dual view", DualPanel, Place.SIDE, (Workspace.TEACH,), 20),)
+ENTRIES = (
+    Panel("dual", "Dual view", DualPanel, Place.SIDE, (Workspace.TEACH,), 20, has_labelings),
+)

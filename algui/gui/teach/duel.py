@@ -1,5 +1,6 @@
 """The panel of Beat greedy, where a student picks the queries."""
 
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
@@ -103,4 +104,6 @@ def _verdict(duel: Duel, rivals: Rivals) -> str:
     return f"{result} So far: {won} won, {drawn} drawn, {lost} lost."
 
 
-ENTRIES = (Panel("duel", "Beat greedy", DuelPanel, Place.BELOW, (Workspace.TEACH,), 60),)
+ENTRIES = (
+    Panel("duel", "Beat greedy", DuelPanel, Place.BELOW, (Workspace.TEACH,), 60, has_labelings),
+)

@@ -117,7 +117,7 @@ class Duel(QObject):
             return
         if state.outcome.open[state.pool.point_of_row[row]]:
             positive = bool(self._oracle(state, row))
-            store.apply(partial(edits.answer, row=row, positive=positive))
+            store.apply(partial(edits.answer, row=row, label=positive))
         else:
             store.view.selected.set(None)
             store.say(f"The label of {row_name(state.pool, row)} is known. Pick an open one.")

@@ -10,10 +10,10 @@ from algui.errors import InputError
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
-from algui.gui.core.values import Asking
 from algui.gui.kit.widgets import MARGIN, IconButton, View, button, hbox, label, set_tip, vbox
 from algui.gui.tree.browser import TreeBrowser
 from algui.search.tree import NONE
+from algui.session.questions import Asking
 from algui.session.state import State
 from algui.views.tree.camera import Camera
 from algui.views.tree.explored import (

@@ -15,11 +15,11 @@ from algui.gui.canvas import frames
 from algui.gui.canvas.figure import paint_state
 from algui.gui.core.layers import HeatMap
 from algui.gui.core.theme import DARK, LIGHT
-from algui.gui.core.values import Asking
 from algui.lab import targets
 from algui.pools.labelings import Table
 from algui.pools.pool import About, Pool
 from algui.session import edits
+from algui.session.questions import Asking
 from algui.session.state import State
 from algui.views.canvas.placement import lay_out
 from algui.views.canvas.scene import Mark, marks_of

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QApplication
 
 from algui.gui.canvas.commands import ENTRIES
 from algui.gui.canvas.coordinates import CoordinatesDialog
-from algui.gui.core.values import Asking, Tool
+from algui.gui.core.values import Tool
 from algui.pools.pool import Pool
 from algui.session import pool_edits
 from algui.session.outcome import Status
+from algui.session.questions import Asking
 from algui.session.state import State
 from algui.views.canvas.lines import carried_target, drawn_target, hidden_line
 from algui.views.canvas.placement import lay_out

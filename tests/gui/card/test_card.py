@@ -5,12 +5,12 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from algui.gui.core.values import Asking
 from algui.lab.examples import example_pool
 from algui.pools.items import Items
 from algui.pools.pool import About, Pool
 from algui.session import checks, edits
 from algui.session.outcome import Status
+from algui.session.questions import Asking
 from algui.session.settings import Settings
 from algui.session.state import State
 from algui.views.verdict import likelihood

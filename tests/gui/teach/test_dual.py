@@ -7,11 +7,11 @@ from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 
 from algui.gui.canvas.canvas import Canvas
-from algui.gui.core.values import Asking
 from algui.gui.panels.labelings import LabelingsPanel
 from algui.gui.panels.scores import ScoresPanel
 from algui.gui.teach.dual import DualPanel
 from algui.lab import targets
+from algui.session.questions import Asking
 from tests.gui.canvas.driver import answered, hover
 
 

@@ -1,0 +1,224 @@
+"""A button for each class, in places that do not change from one question to the next."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFont,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+
+from algui.gui.core.theme import LIGHT, Theme
+from algui.gui.kit.class_marks import draw_class_mark
+from algui.gui.kit.widgets import literal, set_tip
+
+_GAP = 6
+_COLUMN = 128
+_MANY = 20
+"""Above so many classes the buttons are small, and all of one width."""
+_WIDEST_OF_MANY = 230
+_MARK_ROOM, _KEY_ROOM, _PADDING = 28, 24, 10
+
+
+class ClassButton(QPushButton):
+    """A class's mark, name and key. With no ``index`` it is the button that adds a class."""
+
+    edit_requested = Signal()
+
+    def __init__(self, index: int | None, parent: QWidget) -> None:
+        super().__init__(parent, autoDefault=False)
+        self.index, self.name, self.key = index, "", ""
+        self.highlighted = False
+        """Whether Enter in the search field would choose it."""
+        self._theme, self._font = LIGHT, QFont()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def show_class(self, name: str, key: str, theme: Theme, font: QFont) -> None:
+        self.name, self.key, self._theme, self._font = " ".join(name.split()), key, theme, font
+        self.setText(literal(self.name))
+        self.setAccessibleDescription(key and f"Key {key}")
+        edit = "\nRight-click to rename it, merge it or choose its key."
+        set_tip(self, "Add a class" if self.index is None else name + edit)
+        self.update()
+
+    def wanted_width(self) -> int:
+        beside = _MARK_ROOM + _PADDING + _KEY_ROOM * bool(self.key)
+        return QFontMetrics(self._font).horizontalAdvance(self.name) + self._theme.px(beside) + 2
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.edit_requested.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would answer a question that the person has not read."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, box = self._theme, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        color = theme.accent if self.index is None else theme.of_class(self.index)
+        lit = self.highlighted or self.underMouse()
+        fill = 0.3 if self.isDown() else 0.17 if lit else 0.07 * (self.index is not None)
+        edge = QPen(QColor(color if lit else theme.tint(color, 0.4)))
+        if self.highlighted:
+            edge, box = QPen(QColor(theme.accent), 2), box.adjusted(0.5, 0.5, -0.5, -0.5)
+        elif self.index is None:
+            edge.setDashPattern([4, 3])
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
+            painter.setPen(edge)
+            painter.setBrush(QColor(theme.tint(color, fill)))
+            painter.drawRoundedRect(box, 7, 7)
+            self._draw_contents(painter, QRectF(self.rect()))
+
+    def _draw_contents(self, painter: QPainter, box: QRectF) -> None:
+        theme, middle = self._theme, box.center().y()
+        key = "↵" if self.highlighted else self.key
+        room = box.adjusted(theme.px(_MARK_ROOM), 0, -theme.px(_PADDING + _KEY_ROOM * bool(key)), 0)
+        painter.setFont(self._font)
+        painter.setPen(QColor(theme.accent if self.index is None else theme.text))
+        if self.index is None:
+            plus = QRectF(0, 0, theme.px(32), box.height())
+            painter.drawText(plus, Qt.AlignmentFlag.AlignCenter, "+")
+        else:
+            draw_class_mark(painter, QPointF(theme.px(16), middle), theme.px(6), self.index, theme)
+        shorten = Qt.TextElideMode.ElideMiddle
+        name = painter.fontMetrics().elidedText(self.name, shorten, int(room.width()))
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, name)
+        if key:
+            cap = QRectF(0, 0, theme.px(19), theme.px(19))
+            cap.moveCenter(QPointF(box.right() - theme.px(17) + 0.5, middle))
+            painter.setPen(QColor(theme.border))
+            painter.setBrush(QColor(theme.surface))
+            painter.drawRoundedRect(cap, 4, 4)
+            painter.setFont(theme.font(12))
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, key)
+
+
+class ClassGrid(QScrollArea):
+    """Shows all classes in their order or, during a search, only its matches."""
+
+    chosen = Signal(int)
+    edit_requested = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._page = QWidget()
+        self._page.setObjectName("page")
+        self.buttons: list[ClassButton] = []
+        self.new_button = ClassButton(None, self._page)
+        self._shown: object = None
+        self._theme, self._font = LIGHT, QFont()
+        self._matches: list[ClassButton] | None = None
+        self._most_height = 200
+        self.setWidget(self._page)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("The classes")
+
+    def show_classes(self, names: Sequence[str], keys: Sequence[str], theme: Theme) -> None:
+        if self._shown == (names, keys, theme):
+            return
+        self._shown, self._theme, self._matches = (names, keys, theme), theme, None
+        self._font = theme.font(13) if len(names) > _MANY else theme.font(15, bold=True)
+        for button in self.buttons[len(names) :]:
+            button.hide()
+            button.deleteLater()
+        del self.buttons[len(names) :]
+        for index in range(len(self.buttons), len(names)):
+            button = ClassButton(index, self._page)
+            button.clicked.connect(partial(self._choose, index))
+            button.edit_requested.connect(partial(self.edit_requested.emit, index))
+            self.buttons.append(button)
+        for button, name, key in zip(self.buttons, names, keys, strict=True):
+            button.show_class(name, key, theme, self._font)
+        self.show_matches(None)
+
+    def show_matches(self, matches: Sequence[int] | None, new_name: str = "") -> None:
+        """Show these classes, and a new one if it is named. With None, show all."""
+        name = f"New class “{new_name}”" if new_name else "New"
+        self.new_button.show_class(name, "", self._theme, self._font)
+        self._matches = None
+        if matches is not None:
+            self._matches = [self.buttons[i] for i in matches] + [self.new_button] * bool(new_name)
+        self._place()
+        self.verticalScrollBar().setValue(0)
+        self._highlight(self._matches[0] if self._matches else None)
+
+    @property
+    def highlighted(self) -> ClassButton | None:
+        return next((button for button in self._matches or () if button.highlighted), None)
+
+    def move_highlight(self, step: int) -> None:
+        if self._matches and (now := self.highlighted):
+            self._highlight(self._matches[(self._matches.index(now) + step) % len(self._matches)])
+
+    def limit_height(self, height: int) -> None:
+        """Scroll rather than be higher than this."""
+        if height != self._most_height:
+            self._most_height = height
+            self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._place()
+
+    def _choose(self, index: int, checked: bool = False) -> None:
+        self.chosen.emit(index)
+
+    def _highlight(self, chosen: ClassButton | None) -> None:
+        for button in (*self.buttons, self.new_button):
+            if button.highlighted != (button is chosen):
+                button.highlighted = button is chosen
+                button.update()
+        if chosen:
+            self.ensureWidgetVisible(chosen, 0, 0)
+
+    def _place(self) -> None:
+        many, everything = len(self.buttons) > _MANY, [*self.buttons, self.new_button]
+        height = self._theme.px(28 if many else 42)
+        # The room for a scroll bar is always left, so that its coming moves no button.
+        width = self.width() - (self.verticalScrollBar().sizeHint().width() if many else 0)
+        places = self._places(everything, width, height, uniform=many)
+        rows = round(places[-1].bottom() + _GAP) // (height + _GAP)
+        rows = min(rows, max(2, (self._most_height + _GAP) // (height + _GAP)))
+        if self._matches is None:
+            self.setFixedHeight(rows * (height + _GAP) - _GAP)
+        else:
+            places = self._places(self._matches, width, height, uniform=False)
+        shown = dict(zip(self._matches or everything, places, strict=False))
+        for button in everything:
+            if button in shown:
+                button.setGeometry(shown[button].toRect())
+            button.setVisible(button in shown)
+        self._page.resize(width, round(places[-1].bottom()) if places else 0)
+
+    def _places(
+        self, buttons: Sequence[ClassButton], width: int, height: int, *, uniform: bool
+    ) -> list[QRectF]:
+        """Left to right in columns. A long name takes several, unless all are to be alike."""
+        wanted, column = [button.wanted_width() for button in buttons], self._theme.px(_COLUMN)
+        if uniform:
+            most = sorted(wanted)[len(wanted) * 3 // 4]
+            column = min(max(column, most), self._theme.px(_WIDEST_OF_MANY))
+        columns = max(1, (width + _GAP) // (column + _GAP))
+        pitch, places, row, used = (width + _GAP) / columns, [], 0, 0
+        for need in wanted:
+            span = 1 if uniform else min(columns, math.ceil((need + _GAP) / pitch))
+            if used + span > columns:
+                row, used = row + 1, 0
+            left, right = round(used * pitch), round((used + span) * pitch) - _GAP
+            places.append(QRectF(left, row * (height + _GAP), right - left, height))
+            used += span
+        return places

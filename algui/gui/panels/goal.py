@@ -1,0 +1,58 @@
+"""The Progress panel of the smooth class: the goal, how far off it is, and the classes' sizes."""
+
+from functools import partial
+
+from algui.gui.core.applies import is_smooth
+from algui.gui.core.entries import Panel, Place
+from algui.gui.core.store import Store
+from algui.gui.kit.class_bars import ClassBars
+from algui.gui.kit.fields import AccuracyField
+from algui.gui.kit.widgets import MARGIN, View, hbox, label, set_role, vbox
+from algui.session import edits
+from algui.session.outcome import Status
+from algui.session.state import State
+from algui.views.verdict import NOT_MEASURED, goal_progress, is_unmeasured
+
+
+class GoalPanel(View):
+    """The goal can be changed here at any time, as one undo step."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.goal, self.standing, self.bars = AccuracyField(), label(wrap=True), ClassBars()
+        top = vbox(hbox(label("Goal", "heading"), self.goal, None), self.standing, gap=6)
+        page = vbox(top, self.bars, gap=4)
+        page.setContentsMargins(MARGIN, 8, MARGIN - 4, 4)
+        page.setStretch(1, 1)
+        self.setLayout(page)
+        self.goal.activated.connect(self._change_goal)
+
+    def refresh(self) -> None:
+        state = self.store.state
+        self.goal.show_accuracy(state.settings.accuracy)
+        self.standing.setText(standing(state))
+        set_role(self.standing, "good" if state.outcome.certificate else "muted")
+        self.bars.show_state(state, self.store.view.theme.value)
+
+    def _change_goal(self) -> None:
+        if (accuracy := self.goal.accuracy) is None:
+            self.store.apply(partial(edits.configure, accuracy=None))
+        elif accuracy != self.store.state.settings.accuracy:
+            self.store.apply(partial(edits.measure, accuracy=accuracy))
+
+
+def standing(state: State) -> str:
+    """Where the run stands with its goal."""
+    if state.outcome.certificate:
+        return "✓ The goal is reached."
+    if progress := goal_progress(state):
+        return f"{progress}."
+    if not is_unmeasured(state):
+        return "Every row is answered."
+    if state.settings.accuracy is None:
+        return f"{NOT_MEASURED}. Choose a goal to measure it."
+    skipped = state.outcome.status is Status.UNDETERMINED
+    return f"{NOT_MEASURED}: {'too many rows were skipped' if skipped else 'the run has stopped'}."
+
+
+ENTRIES = (Panel("goal", "Progress", GoalPanel, Place.SIDE, order=5, applies=is_smooth),)
