@@ -1,4 +1,4 @@
-"""Whole trees by the name of their strategy, and greedy measured against the optimum."""
+"""The whole tree of any strategy, and greedy measured against the optimum."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,9 +9,10 @@ from algui.progress import Progress, silent
 from algui.search.bounds import Bounds, guarantee
 from algui.search.effort import Effort
 from algui.search.grow import grow, strategy_tree, tree_table
+from algui.search.own_strategy import OwnStrategy, strategy_name
 from algui.search.plan import plan
 from algui.search.solve import TIES, Solution, Solver
-from algui.search.strategies import STRATEGIES, check_strategy
+from algui.search.strategies import strategy_function
 from algui.search.tree import Queries, QueryTree
 from algui.spaces.base import AnySpace, Facts
 
@@ -41,7 +42,7 @@ class WholeTree:
 
 def whole_tree(
     space: AnySpace,
-    strategy: str = "greedy",
+    strategy: str | OwnStrategy = "greedy",
     *,
     ties: str = "first",
     seconds: float | None = None,
@@ -55,12 +56,12 @@ def whole_tree(
     if ties not in TIES:
         raise InputError(f"There are no {ties!r} ties. Choose from: {', '.join(TIES)}.")
     if ties != "first" and strategy != "greedy":
-        raise InputError(f"Only the greedy strategy has {ties} ties, not the {strategy} strategy.")
+        name = strategy_name(strategy)
+        raise InputError(f"Only the greedy strategy has {ties} ties, not the {name} strategy.")
     effort = Effort(seconds=DEFAULT_SECONDS if seconds is None else seconds, progress=progress)
     tree = None
     if strategy not in ("greedy", "optimal"):
-        check_strategy(strategy, space)
-        tree = strategy_tree(space, STRATEGIES[strategy], progress)
+        tree = strategy_tree(space, strategy_function(strategy, space), progress)
     table = tree_table(space)
     searches = ties != "first" or (strategy == "optimal" and seconds is not None)
     solver = Solver(table, effort if searches else Effort(seconds=0, progress=progress))

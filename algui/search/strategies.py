@@ -7,6 +7,7 @@ import numpy as np
 from algui.arrays import Bools, Floats
 from algui.errors import InputError
 from algui.search.geometric import check_circle, check_margin, circle, margin
+from algui.search.own_strategy import OwnStrategy, tree_strategy
 from algui.search.plan import plan, plan_table
 from algui.spaces.base import AnySpace, tied_for_most
 
@@ -106,9 +107,17 @@ _CHECKS: dict[str, Callable[[AnySpace], object]] = {
 }
 
 
-def check_strategy(name: str, space: AnySpace) -> None:
+def check_strategy(name: str | OwnStrategy, space: AnySpace) -> None:
     """Raise an ``InputError`` if the strategy cannot serve this pool and these settings."""
+    if not isinstance(name, str):
+        return
     if name not in STRATEGIES:
         raise InputError(f"There is no strategy {name!r}. Choose from: {', '.join(STRATEGIES)}.")
     if name in _CHECKS:
         _CHECKS[name](space.given(()))
+
+
+def strategy_function(strategy: str | OwnStrategy, space: AnySpace) -> Strategy:
+    """The function behind a name or a user's strategy, once it is known to suit the space."""
+    check_strategy(strategy, space)
+    return STRATEGIES[strategy] if isinstance(strategy, str) else tree_strategy(strategy)

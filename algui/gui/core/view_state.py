@@ -12,6 +12,7 @@ from algui.gui.core.layers import Layers
 from algui.gui.core.prefetch import Outlook
 from algui.gui.core.theme import LIGHT, Theme
 from algui.gui.core.values import Tool, Value, Workspace
+from algui.lab.plugins import Plugin
 from algui.lab.targets import Oracle, Target
 from algui.session.questions import (
     Asking,
@@ -67,6 +68,8 @@ class ViewState(QObject):
         """
         self.person = Value("", self)
         """The name that is recorded with the answers given by hand."""
+        self.plugin = Value(Plugin(), self)
+        """The user's own strategies and objectives, from ``--plugin``."""
         self.snap = Value(False, self)
         self.tool = Value(Tool.ADD, self)
         self.workspace = Value(Workspace.LABEL, self)
