@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from algui.files.items import row_id
 from algui.pools.pool import Pool
 from algui.session.settings import SMOOTH
 from algui.session.state import State
@@ -52,6 +53,11 @@ def named_class(state: State, label: int) -> str:
 
 
 def row_name(pool: Pool, row: int) -> str:
-    """As in "point 17" for a drawn pool, "row 17" for an imported one and "query 17" in a table."""
+    """As in "point 17" for a drawn pool and "row 17" for an imported one.
+
+    A table's query has its own name, or else is "query 17".
+    """
+    if pool.table is not None and (name := row_id(pool, row)):
+        return name
     noun = "query" if pool.table is not None else "point" if pool.items is None else "row"
     return f"{noun} {row}"

@@ -5,12 +5,14 @@ import os
 import random
 import sys
 import tempfile
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from algui.files.work.session_file import load_state
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.shell.documents.user_folder import Home
@@ -20,17 +22,28 @@ from algui.lab.examples import example_pool
 from algui.pools.pool import Pool
 from algui.session import edits
 from algui.session.outcome import Status
+from algui.session.settings import Settings
 from algui.session.state import State
+from tests.gui.tickets import tickets
 
 POOLS = ("square,m=9", "circle,m=7", "line,m=6", "grid,n=3", "sphere,m=4", "claim5", "square,m=0")
 GAPPY = [[0, 0], [1, None], [2, 1], [0, 0], [3, 5], [4, 2]]
+MADE = {
+    "gappy": lambda: State(Pool(GAPPY)),
+    "gappy smooth": lambda: State(Pool(GAPPY), Settings(hypotheses="smooth")),
+    "desk": lambda: tickets(accuracy=0.8),
+    "desk of two": lambda: tickets(("ham", "spam"), budget=6),
+    "desk of none": lambda: tickets(()),
+}
 SETTINGS = (
     *({"error_rate": rate} for rate in (0, 0.1)),
+    *({"accuracy": accuracy} for accuracy in (None, 0.8)),
     *({"budget": budget} for budget in (None, 2)),
     *({"prior": prior} for prior in (None, "volume", "margin")),
     *({"strategy": strategy} for strategy in ("greedy", "random")),
 )
 COMMON = ("run.positive", "run.negative") * 3 + ("edit.undo", "edit.redo", "run.skip", "run.step")
+KEYS = ("1", "2", "3", "1", "2", "3", "/", "bu\n", "new\n", "x", "\x1b")
 _RESTYLING = ("theme.", "view.present")
 
 
@@ -46,6 +59,7 @@ class Monkey:
     def run(self, steps):
         moves = (
             self.answer,
+            self.keys,
             self.command,
             self.mouse,
             self.button,
@@ -54,7 +68,9 @@ class Monkey:
             self.load,
         )
         for _ in range(steps):
-            (move,) = self.rng.choices(moves, (8, 6, 6, 3, 1.5, 0.6, 0.5))
+            (move,) = self.rng.choices(
+                moves, (8, 8 * is_smooth(self.store.state), 6, 6, 3, 1.5, 0.6, 0.5)
+            )
             self.log.append(move())
             for dialog in self.window.findChildren(QDialog):
                 dialog.reject()
@@ -67,6 +83,12 @@ class Monkey:
     def answer(self):
         self.window.trigger(name := self.rng.choice(COMMON))
         return name
+
+    def keys(self):
+        special = {"\n": Qt.Key.Key_Return, "\x1b": Qt.Key.Key_Escape}
+        for key in (keys := self.rng.choice(KEYS)):
+            QTest.keyClick(self.window.focusWidget() or self.window, special.get(key, key))
+        return "keys", keys
 
     def command(self):
         self.window.trigger(name := self.rng.choice(self.names))
@@ -108,8 +130,8 @@ class Monkey:
         return change
 
     def load(self):
-        name = self.rng.choice([*POOLS, None])
-        self.store.load(State(example_pool(name) if name else Pool(GAPPY)))
+        name = self.rng.choice([*POOLS, *MADE])
+        self.store.load(MADE[name]() if name in MADE else State(example_pool(name)))
         return "load", name
 
     def check(self):
@@ -124,22 +146,26 @@ class Monkey:
         for job in canvas.findChildren(Job):
             job.wait()
         state, question, card = store.state, store.view.question.value, window.card
-        afresh = State(state.pool, state.settings, state.answers, state.skips, state.spot_checks)
+        afresh = replace(state)
         assert afresh.outcome.labels.tolist() == state.outcome.labels.tolist()
         conflict = state.outcome.status is Status.CONFLICT
         assert card.page is (
-            card.asking if question else card.conflict if conflict else card.result
+            card.question_page if question else card.conflict if conflict else card.result
         )
-        assert card.page.isVisible()
+        maximised = store.view.maximised.value
+        assert maximised or card.page.isVisible()
         if question:
             shown = f"{card.asking.title.full_text} {card.asking.why.full_text} "
+            if is_smooth(state):
+                shown = f"{card.desk.where.full_text} "
+                assert len(card.desk.grid.buttons) == len(state.classes)
             assert f" {question.row} " in shown
-            assert state.pool.point_of_row[question.row] >= 0
+            assert state.pool.items or state.pool.point_of_row[question.row] >= 0
         if window.status.figures.property("role") != "remark":
             assert window.status.figures.full_text == " · ".join(figures(store))
         assert window.menus.actions["edit.redo"].isEnabled() == store.can_redo
         assert (window.toolbar.answerer.currentText() == "Me") == (store.view.target.value is None)
-        assert canvas.isVisible() != store.view.plot_hidden.value
+        assert maximised or canvas.isVisible() != store.view.plot_hidden.value
         if canvas.isVisible():
             assert canvas.stage.picture.scene.state == store.view.shown
         document = window.documents.current

@@ -23,10 +23,11 @@ def click(button):
 def answer_all(window, truth):
     """Answer each question by ``truth(row)``, and return the rows that were asked."""
     rows = []
-    while question := window.store.view.question.value:
+    while question := wait_for_question(window):
         before = window.store.state
         rows.append(question.row)
         press(window, "P" if truth(question.row) else "N")
+        window.store.settle(30)
         assert window.store.state is not before
     return rows
 

@@ -118,7 +118,7 @@ def _why(store: Store, question: Question) -> str:
     name, pictured = row_id(pool, question.row), has_pictures(pool)
     if name and pictured:
         parts.append(name)
-    if name or pictured:
+    if (name or pictured) and pool.table is None:
         parts.append(row_name(pool, question.row))
     if (point := pool.point_of_row[question.row]) >= 0 and (rows := pool.multiplicity[point]) > 1:
         parts.append(f"{rows:,} rows lie here")

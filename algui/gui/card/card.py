@@ -91,7 +91,7 @@ class Card(View):
 
     def invalidate(self) -> None:
         """Refresh even while another panel fills the window, since keys may still answer."""
-        if self.store.view.maximised.value:
+        if self.store.view.maximised.value or self.store.view.featured.value:
             self.refresh()
         else:
             super().invalidate()

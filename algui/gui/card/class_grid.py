@@ -23,10 +23,9 @@ from algui.gui.kit.class_marks import draw_class_mark
 from algui.gui.kit.widgets import literal, set_tip
 
 _GAP = 6
-_COLUMN = 128
-_MANY = 20
-"""Above so many classes the buttons are small, and all of one width."""
-_WIDEST_OF_MANY = 230
+_FEW, _MANY = 5, 20
+"""Below so many classes the buttons are wide, and above so many they are small."""
+_NARROWEST_COLUMN, _COLUMN_OF_FEW, _WIDEST_COLUMN = 96, 164, 264
 _MARK_ROOM, _KEY_ROOM, _PADDING = 28, 24, 10
 
 
@@ -38,6 +37,8 @@ class ClassButton(QPushButton):
     def __init__(self, index: int | None, parent: QWidget) -> None:
         super().__init__(parent, autoDefault=False)
         self.index, self.name, self.key = index, "", ""
+        self.searching = False
+        """Whether keys are being typed into the search field, so that its own does not answer."""
         self.highlighted = False
         """Whether Enter in the search field would choose it."""
         self._theme, self._font = LIGHT, QFont()
@@ -53,7 +54,7 @@ class ClassButton(QPushButton):
         self.update()
 
     def wanted_width(self) -> int:
-        beside = _MARK_ROOM + _PADDING + _KEY_ROOM * bool(self.key)
+        beside = _MARK_ROOM + _PADDING + _KEY_ROOM * bool(self.key or self.searching)
         return QFontMetrics(self._font).horizontalAdvance(self.name) + self._theme.px(beside) + 2
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -82,7 +83,7 @@ class ClassButton(QPushButton):
 
     def _draw_contents(self, painter: QPainter, box: QRectF) -> None:
         theme, middle = self._theme, box.center().y()
-        key = "↵" if self.highlighted else self.key
+        key = "↵" if self.highlighted else "" if self.searching else self.key
         room = box.adjusted(theme.px(_MARK_ROOM), 0, -theme.px(_PADDING + _KEY_ROOM * bool(key)), 0)
         painter.setFont(self._font)
         painter.setPen(QColor(theme.accent if self.index is None else theme.text))
@@ -118,9 +119,10 @@ class ClassGrid(QScrollArea):
         self.buttons: list[ClassButton] = []
         self.new_button = ClassButton(None, self._page)
         self._shown: object = None
+        self._names: Sequence[str] = ()
         self._theme, self._font = LIGHT, QFont()
         self._matches: list[ClassButton] | None = None
-        self._most_height = 200
+        self._most_height, self._column = 200, _COLUMN_OF_FEW
         self.setWidget(self._page)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -129,8 +131,11 @@ class ClassGrid(QScrollArea):
     def show_classes(self, names: Sequence[str], keys: Sequence[str], theme: Theme) -> None:
         if self._shown == (names, keys, theme):
             return
-        self._shown, self._theme, self._matches = (names, keys, theme), theme, None
-        self._font = theme.font(13) if len(names) > _MANY else theme.font(15, bold=True)
+        old = self._names
+        added = names[: len(old)] == old and len(names) - len(old) == 1 and len(old) != _MANY
+        keep_places = added and theme.scale == self._theme.scale
+        self._shown, self._names, self._theme = (names, keys, theme), names, theme
+        self._font = theme.font(13) if len(names) > _MANY else theme.font(14, bold=True)
         for button in self.buttons[len(names) :]:
             button.hide()
             button.deleteLater()
@@ -142,18 +147,20 @@ class ClassGrid(QScrollArea):
             self.buttons.append(button)
         for button, name, key in zip(self.buttons, names, keys, strict=True):
             button.show_class(name, key, theme, self._font)
+        if not keep_places:
+            self._column = self._usual_width()
         self.show_matches(None)
 
     def show_matches(self, matches: Sequence[int] | None, new_name: str = "") -> None:
         """Show these classes, and a new one if it is named. With None, show all."""
-        name = f"New class “{new_name}”" if new_name else "New"
+        name = f"New class “{new_name}”" if new_name else "New class"
         self.new_button.show_class(name, "", self._theme, self._font)
         self._matches = None
         if matches is not None:
             self._matches = [self.buttons[i] for i in matches] + [self.new_button] * bool(new_name)
+        self._highlight(self._matches[0] if self._matches else None)
         self._place()
         self.verticalScrollBar().setValue(0)
-        self._highlight(self._matches[0] if self._matches else None)
 
     @property
     def highlighted(self) -> ClassButton | None:
@@ -179,43 +186,52 @@ class ClassGrid(QScrollArea):
 
     def _highlight(self, chosen: ClassButton | None) -> None:
         for button in (*self.buttons, self.new_button):
-            if button.highlighted != (button is chosen):
-                button.highlighted = button is chosen
+            look = button is chosen, self._matches is not None
+            if (button.highlighted, button.searching) != look:
+                button.highlighted, button.searching = look
                 button.update()
         if chosen:
             self.ensureWidgetVisible(chosen, 0, 0)
 
+    def _usual_width(self) -> int:
+        """A column's width: that of the longest name or, among many, of most names."""
+        widths, px = sorted(button.wanted_width() for button in self.buttons), self._theme.px
+        if len(widths) < _FEW:
+            return min(max([px(_COLUMN_OF_FEW), *widths]), px(_WIDEST_COLUMN))
+        usual = widths[len(widths) * 9 // 10] if len(widths) > _MANY else widths[-1]
+        return min(max(px(_NARROWEST_COLUMN), usual), px(_WIDEST_COLUMN))
+
     def _place(self) -> None:
-        many, everything = len(self.buttons) > _MANY, [*self.buttons, self.new_button]
+        many, everything = len(self.buttons) > _MANY, self.buttons or [self.new_button]
         height = self._theme.px(28 if many else 42)
         # The room for a scroll bar is always left, so that its coming moves no button.
-        width = self.width() - (self.verticalScrollBar().sizeHint().width() if many else 0)
-        places = self._places(everything, width, height, uniform=many)
+        width = self.width() - self.verticalScrollBar().sizeHint().width() * many
+        places = self._places(everything, width, height, shorten=many)
         rows = round(places[-1].bottom() + _GAP) // (height + _GAP)
-        rows = min(rows, max(2, (self._most_height + _GAP) // (height + _GAP)))
+        most_rows = max(2, (self._most_height + _GAP) // (height + _GAP))
+        if rows > most_rows and not many:
+            width -= self.verticalScrollBar().sizeHint().width()
+            places = self._places(everything, width, height, shorten=many)
         if self._matches is None:
-            self.setFixedHeight(rows * (height + _GAP) - _GAP)
+            self.setFixedHeight(min(rows, most_rows) * (height + _GAP) - _GAP)
         else:
-            places = self._places(self._matches, width, height, uniform=False)
-        shown = dict(zip(self._matches or everything, places, strict=False))
-        for button in everything:
+            everything = self._matches
+            places = self._places(everything, width, height, shorten=False)
+        shown = dict(zip(everything, places, strict=True))
+        for button in (*self.buttons, self.new_button):
             if button in shown:
                 button.setGeometry(shown[button].toRect())
             button.setVisible(button in shown)
         self._page.resize(width, round(places[-1].bottom()) if places else 0)
 
     def _places(
-        self, buttons: Sequence[ClassButton], width: int, height: int, *, uniform: bool
+        self, buttons: Sequence[ClassButton], width: int, height: int, *, shorten: bool
     ) -> list[QRectF]:
-        """Left to right in columns. A long name takes several, unless all are to be alike."""
-        wanted, column = [button.wanted_width() for button in buttons], self._theme.px(_COLUMN)
-        if uniform:
-            most = sorted(wanted)[len(wanted) * 3 // 4]
-            column = min(max(column, most), self._theme.px(_WIDEST_OF_MANY))
-        columns = max(1, (width + _GAP) // (column + _GAP))
+        """Left to right in columns. A name that does not fit takes several, or is shortened."""
+        columns = max(1, (width + _GAP) // (self._column + _GAP))
         pitch, places, row, used = (width + _GAP) / columns, [], 0, 0
-        for need in wanted:
-            span = 1 if uniform else min(columns, math.ceil((need + _GAP) / pitch))
+        for button in buttons:
+            span = 1 if shorten else min(columns, math.ceil((button.wanted_width() + _GAP) / pitch))
             if used + span > columns:
                 row, used = row + 1, 0
             left, right = round(used * pitch), round((used + span) * pitch) - _GAP

@@ -68,8 +68,9 @@ class ConflictPage(QWidget):
         self.answers.clear()
         for answer in state.answers:
             if answer.row in rows:
-                name = row_name(pool, answer.row).capitalize()
-                parts = name, row_id(pool, answer.row), named_class(state, answer.label)
+                name, known_as = row_name(pool, answer.row), row_id(pool, answer.row)
+                place = "" if name == known_as else name.capitalize()
+                parts = place, known_as, named_class(state, answer.label)
                 entry = QListWidgetItem("  ·  ".join(filter(None, parts)), self.answers)
                 entry.setData(_ROW, answer.row)
         self.answers.setFixedHeight(self.answers.sizeHintForRow(0) * min(len(rows), 4) + 4)

@@ -10,11 +10,12 @@ from algui.files.items import row_id
 from algui.gui.card.class_dialog import ClassDialog
 from algui.gui.card.class_finder import ClassFinder
 from algui.gui.card.class_grid import ClassGrid
-from algui.gui.card.parts import is_terse
+from algui.gui.card.parts import has_short_items, is_terse
 from algui.gui.card.question_page import QuestionPage, can_answer, why_asked
 from algui.gui.core.store import Store
 from algui.gui.kit.item_view import ZOOM_STEP
 from algui.gui.kit.widgets import ElidedLabel, button, hbox, label, vbox
+from algui.pools.pool import Pool
 from algui.session import classes, questions
 from algui.session.questions import Asking, Question
 from algui.session.state import State
@@ -26,7 +27,7 @@ SKIP_KEY = "Ctrl+K"
 """Skips also where S is a class's key, or begins a search."""
 
 _ZOOMS = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP}
-_GRID_SHARE = 0.45
+_GRID_SHARE, _GRID_SHARE_BESIDE_SHORT_ITEMS = 0.4, 0.62
 _NARROW = 520
 
 
@@ -42,13 +43,16 @@ class DeskPage(QuestionPage):
         self.finder = ClassFinder(store, self.grid)
         self.finder.setMaximumWidth(340)
         self._keys: dict[str, int] = {}
+        self._pool: Pool | None = None
+        self._short_items = False
+        self.new_button = button("+ New", partial(self.edit_class, None), "quiet", "Add a class")
         self.edit_button = button(
-            "Classes…", self.edit_class, "quiet", "Rename or merge classes, or choose their keys"
+            "Edit…", self.edit_class, "quiet", "Rename or merge classes, or choose their keys"
         )
         self.undo_button = button("Undo", partial(trigger, "edit.undo"), "quiet", "Ctrl+Z")
         head = hbox(self.why, self.where, self.back)
         head.setStretch(1, 1)
-        foot = hbox(self.finder, self.edit_button, None, gap=2)
+        foot = hbox(self.finder, self.new_button, self.edit_button, None, gap=2)
         foot.setStretch(0, 20)
         for widget in (self.note_button, self.skip_button, self.undo_button):
             foot.addWidget(widget)
@@ -120,6 +124,8 @@ class DeskPage(QuestionPage):
         self._show_question(question)
         if question is None:
             return
+        if state.pool is not self._pool:
+            self._pool, self._short_items = state.pool, has_short_items(state.pool)
         self._keys = class_keys(state)
         shown = {index: key.upper() for key, index in reversed(self._keys.items())}
         keys = [shown.get(index, "") for index in range(len(state.classes))]
@@ -140,8 +146,8 @@ class DeskPage(QuestionPage):
 
     def _fit(self) -> None:
         theme = self._store.view.theme.value
-        share = round(_GRID_SHARE * self.height()) if self.shows_item else theme.px(140)
-        self.grid.limit_height(share)
+        share = _GRID_SHARE_BESIDE_SHORT_ITEMS if self._short_items else _GRID_SHARE
+        self.grid.limit_height(round(share * self.height()) if self.shows_item else theme.px(140))
         roomy = self.width() >= theme.px(_NARROW)
         self.edit_button.setVisible(roomy and bool(self._store.state.classes))
         self.undo_button.setVisible(roomy)
@@ -153,8 +159,8 @@ class DeskPage(QuestionPage):
 
     def _show_hints(self) -> None:
         typing = self.finder.hasFocus() or self._letters_search()
-        hint = "Type to find or add a class" if typing else f"Find or add a class  {FIND_KEY}"
-        first = "Type its class, then press Enter"
+        hint = "Type to find a class" if typing else f"Press {FIND_KEY} to find a class"
+        first = "Type its class, then Enter"
         self.finder.setPlaceholderText(hint if self._store.state.classes else first)
         chord = QKeySequence(SKIP_KEY).toString(QKeySequence.SequenceFormat.NativeText)
         self.skip_button.setText(f"Skip  {chord if typing or 's' in self._keys else 'S'}")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from algui.files.items import has_item, row_fields, row_text
 from algui.gui.core.store import Store
+from algui.gui.kit.item_text import words_of
 from algui.gui.kit.item_view import ItemView
 from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import ElidedLabel, hbox, label, vbox
@@ -15,7 +16,7 @@ from algui.pools.pool import Pool
 
 SMOOTH_TIP = "Switch to the smooth class, which needs no line. Every answer is kept."
 
-_SAMPLED_ROWS, _SHORT_FIELD = 20, 24
+_SAMPLED_ROWS, _SHORT_FIELD, _SHORT_TEXT = 20, 24, 240
 
 
 class ClassName(QWidget):
@@ -85,6 +86,15 @@ def short_fields(pool: Pool) -> int | None:
     items = [row_fields(pool, row) for row in rows]
     longest = max((len(value) for fields in items for _, value in fields), default=0)
     return max(map(len, items), default=0) if longest <= _SHORT_FIELD else None
+
+
+def has_short_items(pool: Pool) -> bool:
+    """Whether, to judge by the first rows, an item needs only a few lines."""
+    rows = range(min(len(pool), _SAMPLED_ROWS))
+    if has_pictures(pool) or pool.items is None:
+        return False
+    words = [words_of(pool, row) for row in rows]
+    return all(item.length <= _SHORT_TEXT and len(item.fields) <= 4 for item in words)
 
 
 def yielding_item_view() -> ItemView:

@@ -56,8 +56,12 @@ class ResultPage(QWidget):
             gap=0,
         )
         top = vbox(self.title, self.detail, gap=3)
-        findings = vbox(top, hbox(*self._tallies), self.caveats, self.passed, self.spots, gap=10)
-        self.setLayout(vbox(findings, None, vbox(self._main, more, gap=6), gap=12))
+        findings = vbox(
+            top, hbox(*self._tallies), self.caveats, self.passed, self.spots, None, gap=10
+        )
+        page = vbox(findings, vbox(self._main, more, gap=6), gap=12)
+        page.setStretch(0, 1)
+        self.setLayout(page)
 
     def refresh(self) -> None:
         state, terse = self._store.state, is_terse(self._store)

@@ -73,3 +73,5 @@ class Panel:
     """Tabs are sorted by this."""
     applies: Callable[[State], bool] = always
     """Where this is False the panel has no tab. Its widget is hidden before the state shows."""
+    needs_plot: bool = True
+    """When a presented lesson features it: whether the plot stands beside it, or the card."""

@@ -77,6 +77,8 @@ class ViewState(QObject):
         self.plot_hidden = Value(False, self)
         self.maximised = Value[str | None](None, self)
         """The id of the panel that fills the window, or "card"."""
+        self.featured = Value[str | None](None, self)
+        """The id of the panel that a lesson's step is about. A presentation hides the others."""
         self.theme = Value[Theme](LIGHT, self)
         for value in (self.selected, self.check, self.suggesting):
             value.changed.connect(self._update_question)

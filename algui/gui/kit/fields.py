@@ -166,5 +166,5 @@ class AccuracyField(MouseChoice):
         shares = sorted({*_ACCURACIES, accuracy or _ACCURACIES[0]})
         for share in shares:
             self.addItem(f"{100 * share:.10g}% right", share)
-        self.addItem("None", None)
+        self.addItem("Not set", None)
         self.setCurrentIndex(len(shares) if accuracy is None else shares.index(accuracy))

@@ -38,6 +38,10 @@ class ItemWords:
     """Each with its column's name, but for the main text."""
     fields: tuple[Field, ...] = ()
 
+    @property
+    def length(self) -> int:
+        return len(self.title) + sum(len(text) for _, text in self.paragraphs)
+
     def __bool__(self) -> bool:
         return bool(self.title or self.paragraphs or self.fields)
 
@@ -95,21 +99,30 @@ class ItemText(QTextEdit):
     def _write(self) -> None:
         """Use the largest type in which everything is in sight, or else the smallest."""
         self._written_for, words = self.size(), self._words
-        length = len(words.title) + sum(len(text) for _, text in words.paragraphs)
+        length = words.length
         scales = [1.25 if length < 400 else 1.1]
         if self.large:
-            most = ((1.85, 240), (1.5, 900), (1.25, _MAX_TEXT))
+            most = ((2.1, 160), (1.8, 400), (1.5, 900), (1.25, _MAX_TEXT))
             scales = [scale for scale, longest in most if length <= longest] + [1.15]
         for scale in scales:
             self._write_at(scale, fields_first=False)
-            if self.document().size().height() <= self.viewport().height():
+            if (spare := self.viewport().height() - self.document().size().height()) >= 0:
+                self._lower(0.42 * spare * self.large)
                 return
         if words.paragraphs and words.fields:
             self._write_at(scales[-1], fields_first=True)
 
+    def _lower(self, pixels: float) -> None:
+        """Leave room above, so that a short item is near the middle."""
+        page = self.document().rootFrame()
+        shape = page.frameFormat()
+        shape.setTopMargin(int(pixels))
+        page.setFrameFormat(shape)
+
     def _write_at(self, scale: float, *, fields_first: bool) -> None:
         words = self._words
         self.clear()
+        self._lower(0)
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         if words.title:
@@ -133,11 +146,11 @@ class ItemText(QTextEdit):
         block.setTopMargin(8 * (spaced and not cursor.atStart()))
         block.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         cursor.setBlockFormat(block) if cursor.atBlockStart() else cursor.insertBlock(block)
-        cursor.insertText(_cut(text), style)
+        cursor.insertText(_cut(text.strip()), style)
 
     def _table(self, cursor: QTextCursor, scale: float) -> None:
         fields, alone = self._words.fields, not (self._words.paragraphs or self._words.title)
-        size = (scale if alone else min(scale, 1.25)) if self.large else 1.1
+        size = (min(scale, 1.8) if alone else min(scale, 1.25)) if self.large else 1.1
         width = self.fontMetrics().horizontalAdvance
         widest = max(
             max(width(name), min(width(value), 150) * size / 1.1) for name, value in fields
@@ -148,14 +161,16 @@ class ItemText(QTextEdit):
         shape = QTextTableFormat()
         shape.setBorder(0)
         shape.setCellSpacing(0)
+        shape.setCellPadding(0)
         shape.setTopMargin(0 if alone else 8 * size)
         share = QTextLength(QTextLength.Type.PercentageLength, 100 / across)
-        shape.setColumnWidthConstraints([share] * across)
+        if alone or not self.large:
+            shape.setColumnWidthConstraints([share] * across)
         table = cursor.insertTable(-(-len(fields) // across), across, shape)
         for place, (name, value) in enumerate(fields):
             cell = table.cellAt(*divmod(place, across))
             padded = cell.format().toTableCellFormat()
-            padded.setRightPadding(4)
+            padded.setRightPadding(32 if self.large and not alone else 8)
             padded.setBottomPadding(10 * size * size / 2 if self.large else 4)
             cell.setFormat(padded)
             inside = cell.firstCursorPosition()
@@ -165,7 +180,9 @@ class ItemText(QTextEdit):
 
     def _caption(self) -> QTextCharFormat:
         style = self._format(1 if self.large else 0.9)
-        style.setForeground(self.palette().color(QPalette.ColorRole.PlaceholderText))
+        color = self.palette().color(QPalette.ColorRole.Text)
+        color.setAlphaF(0.68)
+        style.setForeground(color)
         return style
 
     def _format(self, scale: float, *, bold: bool = False) -> QTextCharFormat:

@@ -12,6 +12,7 @@ from algui.gui.core.entries import Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
 from algui.gui.kit.widgets import GAP, View, frame, label, vbox
+from algui.gui.shell.arrangement import CARD_ID, Arrangement, Part, arrangement
 from algui.gui.shell.banner import Banner
 from algui.gui.shell.dock import Dock
 
@@ -20,7 +21,7 @@ _LEAST_SIDE, _LEAST_BELOW, _LEAST_UNDER_CARD = 392, 246, 190
 
 
 class Body(QSplitter):
-    """Two columns. At the desk the card and the plot swap places; a hidden plot leaves its own."""
+    """Two columns, filled as ``arrangement`` says."""
 
     def __init__(self, store: Store, panels: Iterable[Panel], card: Card) -> None:
         super().__init__()
@@ -29,8 +30,8 @@ class Body(QSplitter):
         self._built: dict[str, QWidget] = {}
         self._below_share = _BELOW_SHARE
         self._reopen = self._finished = self._opened_for_result = False
-        self._shelf = QWidget(card)
-        self._shelf.hide()
+        self._unplaced = QWidget(card)
+        self._unplaced.hide()
         self.problem, self.offer = Banner(store, "problem"), Banner(store, "banner")
         (canvas,) = (self.panel(panel.id) for panel in self.at(Place.CANVAS))
         plot = vbox(_Heading(store), canvas, margin=4, gap=0)
@@ -44,21 +45,28 @@ class Body(QSplitter):
         left, column = QWidget(), vbox(self.problem, self.offer, self._left)
         column.setStretch(2, 1)
         left.setLayout(column)
-        self._main = left
         _fill(self, left, self._right)
-        self.setSizes([round(10_000 * share) for share in (1 - _SIDE_SHARE, _SIDE_SHARE)])
+        self._widths = _split(_SIDE_SHARE)
+        self.setSizes(self._widths)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._left.splitterMoved.connect(self._note_below)
         self.splitterMoved.connect(self._divide_room)
         for signal in (card.reshaped, self.side.folded_changed, self.below.folded_changed):
             signal.connect(self._divide_room)
-        self._arranged: object = None
+        self._arranged = Arrangement(())
+        self._parts = {
+            Part.PLOT: self.plot,
+            Part.CARD: card,
+            Part.SIDE: self.side,
+            Part.BELOW: self.below,
+        }
         for signal in (store.view.plot_hidden.changed, store.changed):
             signal.connect(self._arrange)
-        store.view.maximised.changed.connect(self._maximise)
         card.reshaped.connect(self._follow_result)
         store.view.workspace.changed.connect(self._restore)
         store.view.presenting.changed.connect(self._fold_for_presenting)
+        for value in (store.view.maximised, store.view.featured, store.view.presenting):
+            value.changed.connect(self._bring_forward)
         store.view.panel_requested.connect(self.open)
         self._arrange()
 
@@ -68,7 +76,7 @@ class Body(QSplitter):
             widget = self._built[name] = self.panels[name].build(self._store)
             widget.setAccessibleName(widget.accessibleName() or self.panels[name].title)
             # With a parent, its jobs are found and stopped when the window closes.
-            widget.setParent(self._shelf)
+            widget.setParent(self._unplaced)
         return self._built[name]
 
     def open(self, name: str) -> None:
@@ -91,10 +99,10 @@ class Body(QSplitter):
 
     def toggle_maximised(self) -> None:
         """Fill the window with the part under the mouse, or else with the focus; or restore it."""
-        parts = self._parts()
+        parts = self._ids()
         pointed = [name for name, part in parts if part.isVisible() and part.underMouse()]
         focused = [name for name, part in parts if part.isAncestorOf(self.window().focusWidget())]
-        main = "card" if self._left.widget(0) is self._card else "canvas"
+        main = CARD_ID if Part.CARD in self._arranged.left else "canvas"
         maximised = self._store.view.maximised
         maximised.set(None if maximised.value else [*pointed, *focused, main][0])
 
@@ -105,36 +113,36 @@ class Body(QSplitter):
     def at(self, place: Place) -> list[Panel]:
         return [panel for panel in self.panels.values() if panel.place is place]
 
-    def _parts(self) -> list[tuple[str | None, QWidget]]:
+    def _ids(self) -> list[tuple[str | None, QWidget]]:
         docks = ((dock.current, dock) for dock in (self.side, self.below))
-        return [("canvas", self.plot), ("card", self._card), *docks]
+        return [("canvas", self.plot), (CARD_ID, self._card), *docks]
 
     def _restore(self) -> None:
         self._store.view.maximised.set(None)
 
-    def _maximise(self) -> None:
-        name = self._store.view.maximised.value
+    def _bring_forward(self) -> None:
+        view = self._store.view
+        name = view.maximised.value or (view.featured.value if view.presenting.value else None)
         if name in self.panels and self.panels[name].place is not Place.CANVAS:
             self.open(name)
         self._arrange()
 
     def _arrange(self) -> None:
-        view = self._store.view
-        hidden, maximised = view.plot_hidden.value, view.maximised.value
-        swapped = hidden or at_desk(self._store.state)
-        if self._arranged == (hidden, maximised, swapped):
+        old, new = self._arranged, arrangement(self._store, self.panels)
+        if new == old:
             return
-        self._arranged = hidden, maximised, swapped
-        left, right = (self._card, self.plot) if swapped else (self.plot, self._card)
-        if self._left.widget(0) is not left:
-            self._left.insertWidget(0, left)
-            self._right.insertWidget(0, right)
-        alone = next((part for name, part in self._parts() if maximised == name), None)
-        alone = alone if maximised else None
-        for _, part in self._parts():
-            part.setVisible(part is alone if alone else not (hidden and part is self.plot))
-        for column in (self._main, self._right):
-            column.setVisible(alone is None or column.isAncestorOf(alone))
+        if old.right and old.right_share is None and self.isVisible():
+            self._widths = self.sizes()
+        self._arranged = new
+        for column, parts in ((self._left, new.left), (self._right, new.right)):
+            for place, part in enumerate(parts):
+                if column.indexOf(self._parts[part]) != place:
+                    column.insertWidget(place, self._parts[part])
+        for part, widget in self._parts.items():
+            widget.setVisible(part in new.left + new.right)
+        self._right.setVisible(bool(new.right))
+        if new.right and self.isVisible():
+            self.setSizes(self._widths if new.right_share is None else _split(new.right_share))
         self._divide_room()
 
     def _fold_for_presenting(self) -> None:
@@ -165,17 +173,18 @@ class Body(QSplitter):
         self._right.setMinimumWidth(
             (_LEAST_SIDE + self._store.view.theme.value.px(_LEAST_SIDE)) // 2
         )
-        height = self.height() - GAP
-        below = max(_LEAST_BELOW, round(height * self._below_share))
-        below = min(below, self.below.maximumHeight())
-        if self._finished:
-            card = min(self._card.wanted_height(self._left.width(), height), height - _LEAST_BELOW)
-            below = min(height - card, self.below.maximumHeight())
-        self._left.setSizes([*[height - below] * (self._left.count() - 1), below])
-        if self._right.widget(0) is self.plot:
-            plot = height - min(round(height * _UNDER_MAP_SHARE), self.side.maximumHeight())
-            self._right.setSizes([plot, height - plot])
-        else:
+        height, left, right = self.height() - GAP, self._arranged.left, self._arranged.right
+        if len(left) == 2:
+            below = max(_LEAST_BELOW, round(height * self._below_share))
+            if self._finished:
+                card = self._card.wanted_height(self._left.width(), height)
+                below = max(_LEAST_BELOW, height - card)
+            below = min(below, self.below.maximumHeight())
+            self._left.setSizes([height - below, below])
+        if right == (Part.PLOT, Part.SIDE):
+            side = min(round(height * _UNDER_MAP_SHARE), self.side.maximumHeight())
+            self._right.setSizes([height - side, side])
+        elif right == (Part.CARD, Part.SIDE):
             least = min(_LEAST_UNDER_CARD, self.side.maximumHeight())
             card = min(self._card.wanted_height(self._right.width(), height), height - least)
             self._right.setSizes([card, height - card])
@@ -198,6 +207,10 @@ class _Heading(View):
         self._note.setVisible(
             bool(note) and not (self.store.view.presenting.value or at_desk(self.store.state))
         )
+
+
+def _split(right_share: float) -> list[int]:
+    return [round(10_000 * share) for share in (1 - right_share, right_share)]
 
 
 def _column(top: QWidget, bottom: QWidget) -> QSplitter:

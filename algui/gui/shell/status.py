@@ -82,7 +82,7 @@ def figures(store: Store) -> list[str]:
     """The parts of the status line."""
     state = store.state
     if is_smooth(state):
-        return _smooth_figures(state)
+        return _smooth_figures(state, blind=store.view.blind)
     pool, space, outcome = state.pool, state.space, state.outcome
     parts = [counted(len(pool.points), "point")]
     if pool.table is not None:
@@ -108,7 +108,7 @@ def figures(store: Store) -> list[str]:
     return list(filter(None, parts))
 
 
-def _smooth_figures(state: State) -> list[str]:
+def _smooth_figures(state: State, *, blind: bool) -> list[str]:
     pool, budget, count = state.pool, state.settings.budget, len(state.classes)
     parts = [counted(len(pool), "point" if pool.items is None else "row")]
     parts += [f"{count:,} {'class' if count == 1 else 'classes'}", f"{len(state.said):,} answered"]
@@ -118,6 +118,8 @@ def _smooth_figures(state: State) -> list[str]:
         parts.append(f"{unlabeled:,} unusable")
     if budget is not None and state.outcome.status is Status.ASKING:
         parts.append(f"at most {budget - len(state.answers):,} to go")
+    if state.answers and state.outcome.status is Status.ASKING and not blind:
+        parts.append(f"last answer: {state.classes[state.answers[-1].label]}")
     return parts
 
 

@@ -51,6 +51,7 @@ class Toolbar(QWidget):
         store.loaded.connect(self._show_answerer)
         store.view.theme.changed.connect(self._fit)
         store.changed.connect(self._show_what_applies)
+        player.answerer.changed.connect(self._show_what_applies)
         self._show_what_applies()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -75,6 +76,8 @@ class Toolbar(QWidget):
         state = self._store.state
         shown = {name: self._actions[name].isVisible() for name in self.buttons}
         shown["file.export"] = at_desk(state)
+        if at_desk(state) and self._player.answerer.value is Answerer.ME:
+            shown["run.step"] = shown["run.play"] = False
         answerers = [str(who) for who in Answerer if who.applies(state)]
         if (shown, answerers) == self._offered:
             return

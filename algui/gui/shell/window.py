@@ -194,6 +194,7 @@ class Window(QMainWindow):
     def _present(self) -> None:
         presenting, full = self.store.view.presenting.value, Qt.WindowState.WindowFullScreen
         self.menuBar().setHidden(presenting)
+        self.toolbar.setHidden(presenting)
         state = self.windowState()
         self.setWindowState(state | full if presenting else state & ~full)
         if presenting:

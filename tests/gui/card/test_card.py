@@ -5,16 +5,18 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from algui.gui.core.store import PATIENCE_SECONDS
 from algui.lab.examples import example_pool
 from algui.pools.items import Items
 from algui.pools.pool import About, Pool
 from algui.session import checks, edits
+from algui.session.answer import Origin
 from algui.session.outcome import Status
 from algui.session.questions import Asking
 from algui.session.settings import Settings
 from algui.session.state import State
 from algui.views.verdict import likelihood
-from tests.gui.user import answer_all, click, come_back, press, words
+from tests.gui.user import answer_all, click, come_back, press, wait_for_question, words
 
 CLOUD = np.random.default_rng(3).integers(0, 1000, (60, 2))
 SQUARE = [[0, 0], [4, 0], [4, 4], [0, 4], [9, 1]]
@@ -25,7 +27,8 @@ def above(row):
 
 
 def test_a_run_to_the_end(make_window):
-    window = make_window([[x, 0] for x in range(8)])
+    window = make_window([[x, 0] for x in range(8)], PATIENCE_SECONDS)
+    window.store.settle()
     card = window.card
     assert "Is point 0 positive?" in words(card)
     assert [button.leaves.full_text for button in card.asking.buttons] == ["leaves 8 labelings"] * 2
@@ -97,7 +100,7 @@ def test_skipping_everything_leaves_it_undetermined(make_window):
 
 
 def test_the_double_check_repeats_until_a_slip_is_undone(make_window):
-    window = make_window(CLOUD)
+    window = make_window(CLOUD, PATIENCE_SECONDS)
     store, truth = window.store, [int(above(row)) for row in range(60)]
     answer_all(window, lambda row: above(row) != (len(store.state.answers) == 2))
     assert store.state.outcome.labels.tolist() != truth
@@ -134,7 +137,7 @@ def test_nothing_shows_a_label_during_a_check(make_window, key):
 
 @pytest.mark.parametrize("slips", [0, 3])
 def test_a_round_of_spot_checks_is_blind_and_ends_in_a_bound(make_window, slips):
-    window = make_window(CLOUD)
+    window = make_window(CLOUD, PATIENCE_SECONDS)
     store = window.store
     answer_all(window, above)
     click(window.card.result.buttons["run.spot-check"])
@@ -150,6 +153,7 @@ def test_a_round_of_spot_checks_is_blind_and_ends_in_a_bound(make_window, slips)
     assert ("Some labels are wrong" in words(window.card)) == bool(slips)
     if slips:
         click(window.card.result.buttons["run.learn"])
+        store.settle()
         assert window.card.page is window.card.conflict
 
 
@@ -255,3 +259,35 @@ def test_a_presented_lesson_gets_a_low_card_with_nothing_cut_off(make_window):
 def test_a_guess_is_never_rounded_to_a_certainty():
     said = [likelihood(chance) for chance in (0, 0.5, 0.996, 1)]
     assert said == ["under 1% likely", "about 50% likely", "over 99% likely", "over 99% likely"]
+
+
+def test_under_unequal_weights_the_card_shows_masses(make_window):
+    window = make_window(State(Pool([[0, 0], [1, 2]]), Settings(prior=(1, 1, 1, 5))))
+    shown = [button.leaves.full_text for button in window.card.asking.buttons]
+    assert sorted(shown) == ["leaves 25% of the mass", "leaves 75% of the mass"]
+
+
+def test_a_line_through_imported_rows_is_measured_blind(make_window):
+    items = Items(header=("text",), rows=[(f"review {n}",) for n in range(60)], text_column=0)
+    window = make_window(Pool(CLOUD, items=items), PATIENCE_SECONDS)
+    result = window.card.result
+    answer_all(window, above)
+    assert result.title.text() == "Accuracy not measured"
+    doubts = len(checks.unconfirmed_rows(window.store.state))
+    assert result.buttons["run.double-check"].text() == f"Double-check {doubts} answers"
+    click(result.buttons["run.measure"])
+    assert wait_for_question(window)
+    assert window.store.view.blind
+    assert "leaves" not in words(window.card)
+    answer_all(window, above)
+    assert result.title.text().startswith("At least 95% of 60 labels are right")
+
+
+def test_a_hidden_line_never_passes_for_a_person(make_window):
+    items = Items(header=("text",), rows=[("review",)] * 5, text_column=0)
+    window = make_window(Pool(SQUARE, items=items))
+    window.trigger("answerer.hidden")
+    while window.store.view.question.value:
+        press(window, "Space")
+    assert {(a.origin, a.by) for a in window.store.state.answers} == {(Origin.SIMULATION, "")}
+    assert "came from a simulation" in words(window.card)

@@ -123,7 +123,7 @@ def test_the_dialog_adds_renames_merges_and_sets_keys(open_desk):
         come_back(window)
         wait_for_question(window)
 
-    click(desk.grid.new_button)
+    click(desk.new_button)
     dialog = dialog_of(window, ClassDialog)
     dialog.name.setText(" Bug")
     confirm(dialog)

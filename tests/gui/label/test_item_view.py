@@ -3,6 +3,7 @@ import threading
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QPoint, Qt
 
 from algui import InputError
 from algui.files.tables.options import Roles
@@ -10,6 +11,8 @@ from algui.files.tables.reading import read_input
 from algui.gui.kit import item_view, pictures
 from algui.gui.kit.item_view import ItemView
 from algui.gui.kit.pictures import load_picture
+from algui.pools.items import Items
+from algui.pools.pool import Pool
 
 
 @pytest.fixture
@@ -88,3 +91,31 @@ def test_a_slow_picture_never_shows_beside_another_row(pool_of, show, qtbot, tmp
     go.set()
     qtbot.waitUntil(lambda: not view.loading)
     assert view.picture.image.width() == 2
+
+
+def test_a_picture_zooms_about_the_pointer_and_gets_sharper(pool_of, show, qtbot, tmp_path):
+    image = Image.new("RGB", (2000, 2000), "white")
+    image.paste("black", (0, 0, 1000, 1000))
+    image.save(tmp_path / "large.png")
+    view, pool = show(ItemView()), pool_of("large.png", "large.png")
+    view.show_row(pool, 0)
+    qtbot.waitUntil(lambda: not view.loading)
+    picture, middle = view.picture, view.picture.rect().center()
+    beyond = middle + QPoint(20, 20)
+    assert picture.grab().toImage().pixelColor(beyond).red() == 255
+    qtbot.mouseDClick(picture, Qt.MouseButton.LeftButton, pos=middle - QPoint(80, 80))
+    assert picture.grab().toImage().pixelColor(beyond).red() == 0
+    qtbot.waitUntil(lambda: picture.image.width() == 2000)
+    view.show_row(pool, 1)
+    qtbot.waitUntil(lambda: not view.loading)
+    assert picture.zoom == 1
+
+
+def test_the_title_comes_first_and_fields_stay_in_sight(show):
+    rows = [("2004", "short", "The title"), ("2005", "long " * 900, "The title")]
+    items = Items(header=("year", "abstract", "Title"), rows=rows, text_column=1)
+    view, pool = show(ItemView()), Pool([[0], [1]], items=items)
+    view.show_row(pool, 0)
+    assert view.words.toPlainText().split() == ["The", "title", "short", "year", "2004"]
+    view.show_row(pool, 1)
+    assert view.words.toPlainText().split()[:5] == ["The", "title", "year", "2005", "long"]

@@ -226,3 +226,33 @@ def test_settings_are_one_undo_step_and_bad_ones_keep_the_dialog_open(make_windo
     assert state.settings == wanted
     window.store.undo()
     assert window.store.state is start
+
+
+def test_a_panel_fills_the_window_and_a_presented_step_shows_only_its_own(make_window):
+    window = make_window()
+    view, body = window.store.view, window.body
+    parts = {"plot": body.plot, "card": window.card, "side": body.side, "below": body.below}
+
+    def shown():
+        QApplication.processEvents()
+        return {name: part.size() for name, part in parts.items() if part.isVisible()}
+
+    usual = shown()
+    press(window, "F4")
+    assert shown() == {"plot": body.size()}
+    press(window, "P", "Ctrl+Z", "Esc")
+    assert window.store.can_redo
+    assert shown() == usual
+    view.maximised.set("scores")
+    assert (shown(), window.panel("scores").isVisible()) == ({"below": body.size()}, True)
+    view.maximised.set(None)
+    view.featured.set("labelings")
+    assert list(shown()) == list(usual)
+    view.presenting.set(True)
+    assert (list(shown()), window.toolbar.isVisible()) == (["plot", "below"], False)
+    assert body.below.height() == body.height()
+    assert body.below.width() > body.plot.width()
+    view.featured.set("canvas")
+    assert list(shown()) == ["plot", "card"]
+    view.presenting.set(False)
+    assert list(shown()) == list(usual)

@@ -130,7 +130,7 @@ def test_giving_up_shows_the_rivals_and_loses(store, begin):
 
 
 def lie(store):
-    store.apply(partial(edits.answer, row=0, positive=not store.view.target.value(store.state, 0)))
+    store.apply(partial(edits.answer, row=0, label=not store.view.target.value(store.state, 0)))
 
 
 @pytest.mark.parametrize(
