@@ -1,6 +1,7 @@
 """Saving, resuming and exporting a ``Session`` from a script."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,10 +14,35 @@ from algui.session.session import Session
 
 @contextmanager
 def open_session(path: str | Path, start: Session | None = None) -> Iterator[Session]:
-    """Resume the run in an ``.algui`` file, or store ``start`` there if there is no such file.
+    """Resume saved work, or begin to save a run, in a ``with`` block.
 
-    Within the ``with`` block, each change is on disk before its call returns. A resumed run keeps
-    its own settings, and must be about the same rows as ``start``.
+    Within the block, each change is on disk before its call returns. A call that cannot be saved
+    raises, and changes nothing.
+
+    Parameters
+    ----------
+    path : str or Path
+        An ``.algui`` file. One from an earlier release is rewritten only when something changes.
+    start : Session, optional
+        The run to store if there is no such file. If there is, the saved run goes on with its own
+        settings, and must be about the same rows.
+
+    Yields
+    ------
+    Session
+        The saved run, or ``start``. It stays usable after the block, but is no longer saved.
+
+    Raises
+    ------
+    InputError
+        If the file is missing, damaged, about other rows, or open for writing elsewhere. Later
+        calls raise it if the disk is full or the file has been replaced. To keep the run then,
+        pass it as ``start`` with a new path.
+
+    Examples
+    --------
+    >>> with open_session("work.algui", Session(pool)) as session:  # doctest: +SKIP
+    ...     session.answer(session.next_query(), True)
     """
     if start is not None:
         _check_session(start)
@@ -35,13 +61,58 @@ def open_session(path: str | Path, start: Session | None = None) -> Iterator[Ses
             session._history.listeners.remove(file.save)
 
 
-def write_labels(session: Session, path: str | Path, *, confidences: bool = False) -> None:
-    """Write every input row and column, with ``algui_label`` and ``algui_source``, as CSV or xlsx.
+def write_labels(
+    session: Session,
+    path: str | Path,
+    *,
+    confidences: bool = False,
+    classes: Iterable[int | str] | None = None,
+    answered_only: bool = False,
+) -> None:
+    """Write the input's rows and columns with their labels, or sort its pictures by class.
 
-    ``confidences`` adds the column ``algui_confidence``.
+    The column ``algui_label`` holds the name of the class, and ``algui_source`` says whether it was
+    asked, inferred, predicted or simulated. ``algui_note`` and ``algui_by`` follow if answers have
+    notes or people's names. The file appears whole or not at all.
+
+    Parameters
+    ----------
+    session : Session
+        The run. It need not be finished.
+    path : str or Path
+        A name that ends in .csv, .tsv, .xlsx, .jsonl or .parquet (which needs pyarrow). A new or
+        empty folder, such as ``"sorted/"``, gets copies of the pictures in a folder for each class.
+    confidences : bool, default False
+        Add ``algui_confidence``, an estimate of the chance that each label is right.
+    classes : list of str or int, optional
+        Write only the rows of these classes, given by name or index.
+    answered_only : bool, default False
+        Write only the rows that were answered, and not by a simulation.
+
+    Raises
+    ------
+    InputError
+        If the path cannot be written or is the input, or if a class is unknown.
+
+    Warns
+    -----
+    UserWarning
+        If some answers were simulated, or some pictures could not be copied.
+
+    Examples
+    --------
+    >>> write_labels(session, "bugs.csv", classes=["bug"])  # doctest: +SKIP
     """
     _check_session(session)
-    export_labels(session._history.state, path, confidences=confidences)
+    exported = export_labels(
+        session._history.state,
+        path,
+        confidences=confidences,
+        classes=classes,
+        answered_only=answered_only,
+    )
+    for warning in exported.warnings:
+        warnings.warn(warning, stacklevel=2)
 
 
 def _check_session(session: Session) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 
 from algui import Pool
 from algui.files.work.session_file import SessionFile
-from algui.session import edits, pool_edits
+from algui.session import classes, edits, pool_edits
 from algui.session.state import State
 
 ROWS = 2_000
@@ -25,19 +25,29 @@ KILLS_PER_FILE = 5
 
 
 def step(state, number):
-    """Mostly answers, some of them changed; also skips, undos and moves, which rewrite the pool."""
+    """Mostly answers, some changed; also skips, undos, notes, classes, and moved or added rows."""
     row = number * 37 % 101
+    if number % 13 == 2 and state.answers:
+        return edits.annotate(state, state.answers[0].row, f"Note {number}")
+    if number % 13 == 5:
+        return classes.add_class(state, f"Class {number}")
+    if number % 13 == 8:
+        return pool_edits.add_rows(state, [[number, -1]])
     if number % 7 == 6:
         return edits.skip(state, ROWS - 1 - number % ROWS)
     if number % 11 == 10:
         return edits.rewind(state, len(state.answers) - 1)
     if number % 5 == 4:
         return pool_edits.move_rows(state, [row], [[number, 0.5]])
-    return edits.answer(state, row, number % 2 == 0)
+    return edits.answer(state, row, number % len(state.classes))
 
 
 def content(state):
-    return state.answers, state.skips, state.pool.coordinates.tobytes()
+    return state.answers, state.skips, state.classes, state.pool.coordinates.tobytes()
+
+
+def notes(state):
+    return {answer.note for answer in state.answers if answer.note}
 
 
 def work(path, state, first, pipe):
@@ -87,8 +97,11 @@ def main(folder, kills):
             assert not signs
             continue
         for _ in range(signs - 1):
-            state, done = step(state, done), done + 1
+            before, state, done = state, step(state, done), done + 1
             tally["acknowledged"] += 1
+            tally["classes"] += len(state.classes) > len(before.classes)
+            tally["added rows"] += len(state.pool) > len(before.pool)
+            tally["notes"] += bool(notes(state) - notes(before))
         tally["inside a write"] += Path(f"{path}-journal").exists()
         with SessionFile.open(path) as file:
             if content(file.state) != content(state):  # The step under way may have arrived too.

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from algui.files.tables.reading import read_pool
 from algui.files.work.session_file import InUseError, SessionFile, in_use, load_state
 from algui.session import edits, pool_edits
 from algui.session.state import State
+from tests.files.failures import full_disk
 
 ROOT = Path(__file__).resolve().parents[2]
 POINTS = [[0, 0], [1, 3], [2, 1], [4, 4], [5, 0], [6, 2]]
@@ -190,18 +191,6 @@ def test_damage_anywhere_gives_a_message_or_the_true_run(path):
     assert refused > 50
 
 
-@contextmanager
-def full_disk(limit):
-    """No file of this process can grow past so many bytes."""
-    resource = pytest.importorskip("resource")
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
-
-
 @pytest.mark.parametrize("limit", [0, 50_000])
 def test_a_full_disk_is_told_and_the_next_save_catches_up(path, limit):
     with SessionFile.open(path) as file:
@@ -215,7 +204,7 @@ def test_a_full_disk_is_told_and_the_next_save_catches_up(path, limit):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.algui"])
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.jsonl", "out.parquet", "out.algui"])
 def test_a_full_disk_spares_the_file_that_was_to_be_replaced(write, name):
     target, session = write("earlier", name), Session(Pool(np.zeros((300, 2))))
     save = partial(write_labels, session, target)
@@ -241,3 +230,4 @@ def test_a_hundred_kills_lose_no_acknowledged_answer(tmp_path):
     assert tally["kills"] == 100
     assert tally["acknowledged"] > 0
     assert tally["inside a write"] > 0
+    assert min(tally["notes"], tally["classes"], tally["added rows"]) > 0

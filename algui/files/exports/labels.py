@@ -1,27 +1,52 @@
-"""Writes labels beside the input's own rows and columns."""
+"""Exports the labels of a run, or its predictions for new rows. The path chooses the format."""
 
-import csv
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from algui.arrays import Floats, Labels
+from algui.arrays import UNKNOWN, Labels
 from algui.errors import InputError
 from algui.files.atomic import check_target, replacing
+from algui.files.exports import pictures, records
+from algui.files.exports.delimited import write_delimited
+from algui.files.exports.table import LabeledTable, Result
 from algui.files.work.session_file import input_of, is_session_file
-from algui.pools.cells import ADDED_COLUMNS, guard, key, may_need_guard
-from algui.pools.items import Cell, Items
 from algui.pools.pool import Pool
-from algui.pools.rows import Columns, Row, chunks
 from algui.progress import Progress, silent
-from algui.session.outcome import Source
+from algui.session import prediction
 from algui.session.state import State
 
-EXPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+EXPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 
-_SOURCE_NAMES = np.array(["" if s is Source.UNUSABLE else s.name.lower() for s in Source], object)
+
+@dataclass(frozen=True)
+class Exported:
+    """What an export wrote. As text, it is a sentence for the user."""
+
+    path: Path
+    rows: int
+    unlabeled: int
+    predicted: int
+    warnings: tuple[str, ...] = ()
+    """Sentences that the user must see."""
+    noun: str = "row"
+
+    @classmethod
+    def of_predictions(cls, path: str | Path, labels: Labels) -> Self:
+        unlabeled = int(np.count_nonzero(labels == UNKNOWN))
+        return cls(Path(path), len(labels), unlabeled, len(labels) - unlabeled)
+
+    def __str__(self) -> str:
+        labeled = self.rows - self.unlabeled
+        text = f"Wrote {self.rows:,} {self.noun}{'s' * (self.rows != 1)} to {self.path}"
+        text += f": {labeled:,} labeled, {self.unlabeled:,} not." if self.unlabeled else "."
+        if self.predicted:
+            verb = "is" if self.predicted == 1 else "are"
+            text += f" {self.predicted:,} of the labels {verb} only predicted."
+        return text
 
 
 def export_labels(
@@ -29,103 +54,85 @@ def export_labels(
     path: str | Path,
     *,
     confidences: bool = False,
+    classes: Iterable[int | str] | int | str | None = None,
+    answered_only: bool = False,
     inputs: Iterable[str | Path] = (),
     progress: Progress = silent,
+) -> Exported:
+    """Write a run's labels and where each comes from. ``write_labels`` explains the options."""
+    check_export(state.pool, path, inputs, whole=classes is None and not answered_only)
+    result = Result.of_run(
+        state, confidences=confidences, classes=classes, answered_only=answered_only
+    )
+    return write_result(result, path, progress)
+
+
+def export_predictions(
+    state: State,
+    new: Pool,
+    path: str | Path,
+    *,
+    inputs: Iterable[str | Path] = (),
+    progress: Progress = silent,
+) -> tuple[Labels, Exported]:
+    """Write the classes that a run predicts for new rows, which are encoded as its own were."""
+    from algui.pools.encoding import coordinates_like
+
+    check_export(new, path, [*inputs, *input_of(state.pool)])
+    prediction.predict(state, state.pool.coordinates[:0])  # Refuses before the slow part.
+    coordinates = coordinates_like(state.pool, new, progress=lambda done: progress(0.9 * done))
+    labels = prediction.predict(state, coordinates)
+    result = Result.of_predictions(new, state.classes, labels, state)
+    return labels, write_result(result, path, lambda done: progress(0.9 + 0.1 * done))
+
+
+def check_export(
+    pool: Pool, path: str | Path, inputs: Iterable[str | Path] = (), *, whole: bool = True
 ) -> None:
-    """Write a run's predictions and where each comes from. The suffix chooses the format."""
-    check_export(state.pool, path, inputs)
-    outcome = state.outcome
-    chances = outcome.confidences if confidences else None
-    write_labeled(state.pool, outcome.predictions, outcome.sources, chances, path, progress)
-
-
-def check_export(pool: Pool, path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
-    """Refuse now what an export would refuse later."""
+    """Refuse now what an export of the ``whole`` pool, or of a part, would refuse later."""
+    if pictures.is_folder_target(path):
+        pictures.check_pictures_export(pool, Path(path))
+        return
     check_target(path, [*inputs, *input_of(pool)])
     if is_session_file(path):
         raise InputError(f"Cannot write labels to {path}: that name is for saved work.")
     if _suffix(path) not in EXPORT_SUFFIXES:
-        raise InputError(f"Cannot write labels to {path}: end the name in .csv, .tsv or .xlsx.")
+        folder = " For a folder of pictures, end it in a slash." * pictures.has_pictures(pool)
+        raise InputError(
+            f"Cannot write labels to {path}: end the name in .csv, .tsv, .xlsx, .jsonl or "
+            f".parquet.{folder}"
+        )
+    if _suffix(path) == ".parquet":
+        records.check_parquet(path)
     if _suffix(path) == ".xlsx":
         from algui.files.exports.xlsx import check_fits
 
-        check_fits(len(pool), len(pool.items.header if pool.items else pool.columns) + 3)
+        columns = len(pool.items.header if pool.items else pool.columns) + 5
+        check_fits(len(pool) if whole else 0, columns)
 
 
-def write_labeled(
-    pool: Pool,
-    labels: Labels,
-    sources: Labels,
-    chances: Floats | None,
-    path: str | Path,
-    progress: Progress = silent,
-) -> None:
-    """Write a pool with a label and a ``Source`` for each row, in place of an earlier export's."""
-    items = pool.items or _coordinates_as_items(pool)
-    kept = [place for place, name in enumerate(items.header) if key(name) not in ADDED_COLUMNS]
-    header = (*(items.header[place] for place in kept), *ADDED_COLUMNS[: 2 + (chances is not None)])
-    names = np.array([*pool.about.classes, ""], object)  # UNKNOWN is -1, which picks the last.
-
-    def blocks() -> Iterator[Columns]:
-        for start, own in chunks(items.rows, len(items.header)):
-            progress(start / len(pool))
-            rows = slice(start, start + len(own[0]))
-            added = [names[labels[rows]].tolist(), _SOURCE_NAMES[sources[rows]].tolist()]
-            if chances is not None:
-                added.append(_rounded(chances[rows]))
-            yield [own[place] for place in kept] + added
-
+def write_result(result: Result, path: str | Path, progress: Progress = silent) -> Exported:
+    """Write to a path that ``check_export`` has passed."""
+    if pictures.is_folder_target(path):
+        copied, warnings = pictures.copy_pictures(result, Path(path), progress)
+        predicted, warnings = result.count_predicted(copied), result.warnings + warnings
+        return Exported(Path(path), len(copied), 0, predicted, warnings, "picture")
+    table, suffix, rows = LabeledTable(result, progress), _suffix(path), result.rows
     with replacing(path) as temporary:
-        if _suffix(path) == ".xlsx":
-            from algui.files.exports.xlsx import write_xlsx
+        if suffix == ".xlsx":
+            from algui.files.exports.xlsx import check_fits, write_xlsx
 
-            write_xlsx(temporary, header, blocks(), items, kept)
+            check_fits(len(rows), len(table.header))
+            write_xlsx(temporary, table)
+        elif suffix == ".parquet":
+            records.write_parquet(temporary, table)
+        elif suffix in (".jsonl", ".ndjson"):
+            records.write_json_lines(temporary, table)
         else:
-            _write_text(temporary, header, blocks(), items)
+            write_delimited(temporary, table, tabs=suffix != ".csv")
     progress(1.0)
-
-
-def _rounded(chances: Floats) -> list[Cell]:
-    """Rounded down, so that a guess never looks certain."""
-    rounded = (np.floor(chances * 10_000 + 1e-9) / 10_000).tolist()
-    return ["" if math.isnan(chance) else chance for chance in rounded]
-
-
-def _write_text(path: Path, header: Row, blocks: Iterable[Columns], items: Items) -> None:
-    delimiter = "\t" if _suffix(path) != ".csv" else ";" if items.delimiter == ";" else ","
-
-    def text(cell: object) -> str:
-        if isinstance(cell, float):
-            return repr(cell).replace(".", items.decimal_mark)
-        return guard(str(cell))
-
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
-        writer.writerow(map(text, header))
-        for columns in blocks:
-            safe = (map(text, cells) if may_need_guard(cells) else cells for cells in columns)
-            writer.writerows(zip(*safe, strict=True))
-
-
-def _coordinates_as_items(pool: Pool) -> Items:
-    if pool.table is not None:
-        return Items(header=("query",), rows=[(row,) for row in range(len(pool))])
-    features = tuple(range(len(pool.columns)))
-    return Items(header=pool.columns, rows=_Coordinates(pool.coordinates), features=features)
-
-
-class _Coordinates(Sequence[Row]):
-    """Coordinates as cells, made as they are read. A missing one is NA, so no row is empty."""
-
-    def __init__(self, values: Floats) -> None:
-        self._values = values
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def __getitem__(self, row: int) -> Row:  # type: ignore[override]
-        values = self._values[row].tolist()
-        return tuple("NA" if math.isnan(v) else repr(v).removesuffix(".0") for v in values)
+    unlabeled = int(np.count_nonzero(result.labels[rows] == UNKNOWN))
+    return Exported(Path(path), len(rows), unlabeled, result.count_predicted(rows), result.warnings)
 
 
 def _suffix(path: str | Path) -> str:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +12,17 @@ import numpy as np
 from algui.arrays import UNKNOWN, Floats, Labels
 from algui.errors import InputError, TooLargeError
 from algui.files.atomic import check_target, explained, replacing
-from algui.files.exports.labels import check_export, write_labeled
+from algui.files.exports.labels import check_export, write_result
+from algui.files.exports.table import Result
 from algui.files.tables.options import Column, Layout, Roles
 from algui.files.tables.reading import read_input
 from algui.files.work.session_file import is_session_file
-from algui.geometry.separator import widest_margin
+from algui.learners.exact import ExactLearner
 from algui.progress import Progress, silent
-from algui.session.outcome import Source, Status
 from algui.session.state import State
 
 _FORMAT, _VERSION = "algui-line", 1
 _MAX_BYTES = 10_000_000
-_LEAST_CERTAINTY = (0.0, 0.1, 0.25, 0.4, 0.49)
-"""How far from a half a point's chance must be, tried in turn until a line fits those points."""
 
 
 @dataclass(frozen=True)
@@ -56,26 +54,15 @@ class Line:
 
 
 def line_of(state: State) -> Line:
-    """The widest-margin line of a run's result.
-
-    Predictions are votes and need not be linear. If they are not, the doubtful ones are left out.
-    """
-    pool, outcome = state.pool, state.outcome
-    if pool.table is not None:
-        raise InputError("A table of hypotheses has no geometry, and so no line.")
-    if outcome.status is Status.CONFLICT:
-        raise InputError("No line fits the answers. Settle the conflict, or use tolerant mode.")
-    guess = outcome.model.guess
-    if guess.all() or not guess.any() or not state.answers:
-        raise InputError("There is no line to export until the answers lead to both classes.")
-    certainty = np.abs(outcome.model.chances - 0.5)
-    for least in _LEAST_CERTAINTY:
-        sure = certainty >= least if least else slice(None)
-        if found := widest_margin(pool.points[sure], guess[sure]):
-            return Line(
-                pool.columns, tuple(found.normal.tolist()), found.offset, pool.about.classes
-            )
-    raise InputError("No line in floating point separates these labels. Answer more, if you can.")
+    """The line with the widest margin between the two classes of a run's result."""
+    if not isinstance(state.learner, ExactLearner):
+        raise InputError(
+            "The smooth class has no line. Label new rows with the saved work itself: "
+            "algui predict WORK NEW --out LABELS."
+        )
+    found, (negative, positive) = state.learner.separator(), state.classes
+    weights = tuple(found.normal.tolist())
+    return Line(state.pool.columns, weights, found.offset, (negative, positive))
 
 
 def check_line_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
@@ -87,7 +74,8 @@ def check_line_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> No
 
 def write_line(line: Line, path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     check_line_target(path, inputs)
-    fields = {"format": _FORMAT, "version": _VERSION, **vars(line)}
+    named = {name: getattr(line, name) for name in ("columns", "weights", "offset", "classes")}
+    fields = {"format": _FORMAT, "version": _VERSION, **named}
     with replacing(path) as temporary:
         text = json.dumps(fields, indent=2, ensure_ascii=False)
         temporary.write_text(text + "\n", "utf-8", errors="replace")
@@ -145,8 +133,7 @@ def label_with_line(
     if len(pool.columns) != len(line.columns):
         raise InputError(f"The line needs {len(line.columns)} columns: {', '.join(line.columns)}.")
     check_export(pool, out_path, [*inputs, table_path])
-    pool = pool.replace(about=replace(pool.about, classes=line.classes))
     labels = line.labels(pool.coordinates)
-    sources = np.where(labels == UNKNOWN, Source.UNUSABLE, Source.PREDICTED).astype(np.int8)
-    write_labeled(pool, labels, sources, None, out_path, lambda done: progress((1 + done) / 2))
+    result = Result.of_predictions(pool, line.classes, labels)
+    write_result(result, out_path, lambda done: progress((1 + done) / 2))
     return labels

@@ -3,8 +3,6 @@
 import datetime
 import io
 import re
-import tempfile
-from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,9 +11,11 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from algui.errors import TooLargeError
+from algui.files.atomic import temporary_in
+from algui.files.exports.table import LabeledTable
 from algui.pools.cells import number
-from algui.pools.items import Cell, Items
-from algui.pools.rows import Columns, Row
+from algui.pools.items import Cell
+from algui.pools.rows import Row
 
 _ADVICE = "Export as CSV."
 _MAX_TEXT = 32_767
@@ -30,7 +30,7 @@ _MOMENT_FORMATS = {
 }
 
 
-class _Exact(float):
+class _ExactFloat(float):
     """XlsxWriter would print 16 digits, and a float can need 17."""
 
     def __format__(self, _: str) -> str:
@@ -42,20 +42,16 @@ def check_fits(rows: int, columns: int) -> None:
     TooLargeError.check(columns, 16_384, "columns for an xlsx sheet", _ADVICE)
 
 
-def write_xlsx(
-    path: Path, header: Row, blocks: Iterable[Columns], items: Items, origins: Sequence[int]
-) -> None:
-    """``origins`` tells, for the first columns, which of the items' columns each one is."""
-    names = {items.id_column, items.text_column, items.image_column}
-    numeric = {place for place, origin in enumerate(origins) if origin not in names}
-    features = {place for place, origin in enumerate(origins) if origin in items.features}
+def write_xlsx(path: Path, table: LabeledTable) -> None:
+    numeric, features = table.may_be_numbers, table.features
     packed = io.BytesIO()  # The library leaves its archive open if the disk fills under it.
     try:
-        with tempfile.TemporaryDirectory() as scratch:
+        with temporary_in(path.parent) as scratch:
+            scratch.mkdir()
             options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
             with xlsxwriter.Workbook(packed, options) as book:
-                sheet = _Sheet(book, header, items.decimal_mark)
-                rows = (row for columns in blocks for row in zip(*columns, strict=True))
+                sheet = _SheetWriter(book, table.header, table.items.decimal_mark)
+                rows = (row for columns in table.blocks() for row in zip(*columns, strict=True))
                 for line, row in enumerate(rows, 1):
                     for place, cell in enumerate(row):
                         sheet.write(line, place, cell, place in numeric, place in features)
@@ -64,7 +60,7 @@ def write_xlsx(
     path.write_bytes(packed.getbuffer())
 
 
-class _Sheet:
+class _SheetWriter:
     def __init__(self, book: Any, header: Row, mark: str) -> None:
         self._sheet, self._mark = book.add_worksheet("Labels"), mark
         self._format = cache(lambda code: book.add_format({"num_format": code}))
@@ -82,7 +78,7 @@ class _Sheet:
         elif isinstance(cell, bool):
             self._sheet.write_boolean(line, place, cell)
         elif isinstance(cell, int | float):
-            self._sheet.write_number(line, place, _Exact(cell))
+            self._sheet.write_number(line, place, _ExactFloat(cell))
         else:
             self._sheet.write_datetime(line, place, cell, self._format(_MOMENT_FORMATS[type(cell)]))
 
@@ -92,12 +88,12 @@ class _Sheet:
             pointed, decimals = found[0].replace(",", "."), len(found[1] or "")
             if feature or f"{float(pointed):.{decimals}f}" == pointed:
                 shown = self._format("0." + "0" * decimals if decimals else "0")
-                self._sheet.write_number(line, place, _Exact(pointed), shown)
+                self._sheet.write_number(line, place, _ExactFloat(pointed), shown)
                 return True
         # As text, a feature such as 3.750 would lose the decimal comma that explains it.
         value = number(text, self._mark)
         grouped = (self._mark == ",") or "," in text
         if value is not None and ((feature and grouped) or (value < 0 and "e-" in text.lower())):
-            self._sheet.write_number(line, place, _Exact(value))
+            self._sheet.write_number(line, place, _ExactFloat(value))
             return True
         return False

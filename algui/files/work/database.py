@@ -33,14 +33,18 @@ _SIGNS_OF_DAMAGE = (
 class DamagedError(InputError):
     """Saved work fails its checks. Its answers may still be rescued."""
 
-    def __init__(self, path: str | Path, cause: str) -> None:
+    def __init__(self, path: str | Path, cause: str | None = None) -> None:
         super().__init__(path, cause)
         self.path = Path(path)
 
     def __str__(self) -> str:
+        path, cause = self.args
+        found = f"is damaged ({cause})"
+        if cause is None:
+            found = "is not a file of algui's saved work, or its start is damaged"
         return (
-            f"{self.args[0]} is damaged ({self.args[1]}). It was left as it is. Try a backup of "
-            "it, or use `algui rescue` to copy its readable answers into a new file."
+            f"{path} {found}. It was left as it is. Try a backup of it, or use `algui rescue` to "
+            "copy its readable answers into a new file."
         )
 
 
@@ -96,10 +100,7 @@ def check_identity(path: str | Path) -> None:
     with explained(path, "open"):
         Path(path).stat()
         if not has_identity(path):
-            raise InputError(
-                f"{path} is not a file of algui's saved work, or its start is damaged. "
-                "If it is saved work, try `algui rescue`."
-            )
+            raise DamagedError(path)
 
 
 @contextmanager
