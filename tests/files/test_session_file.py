@@ -210,7 +210,7 @@ def test_a_full_disk_spares_the_file_that_was_to_be_replaced(write, name):
     save = partial(write_labels, session, target)
     if name == "out.algui":
         save = partial(SessionFile.create, target, State(session.pool), overwrite=True)
-    with pytest.raises(InputError, match=f"Cannot .*{name}"), full_disk(2_000):
+    with pytest.raises(InputError, match=f"Cannot .*{name}"), full_disk(500):
         save()
     gc.collect()  # XlsxWriter leaves its scratch files open, which would fail some later test.
     assert list(target.parent.iterdir()) == [target]
