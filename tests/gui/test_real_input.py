@@ -16,8 +16,9 @@ from queue import Empty, SimpleQueue
 
 import pytest
 
-from algui.files.work.session_file import in_use, load_state
+from algui.files.work.session_file import SessionFile, in_use, load_state
 from algui.gui.shell.documents.user_folder import Home
+from tests.gui.tickets import tickets
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
@@ -68,6 +69,10 @@ class Desktop:
             give(truth(row))
             self.until(lambda view, wanted=wanted: view["answers"] >= wanted)
             assert self.view["answers"] == wanted
+
+    def enter(self, text):
+        self.do("type", text)
+        self.do("key", "Return")
 
     def key(self, positive):
         self.do("key", "p" if positive else "n")
@@ -133,3 +138,35 @@ def test_a_drawn_pool_is_labeled_on_the_plane_and_on_the_circle(desktop):
     screen.program.send_signal(signal.SIGINT)
     assert screen.program.wait(60) == 0
     assert load_state(Home().autosaves()[0].path).outcome.labels.tolist() == truth
+
+
+def test_the_desk_takes_keys_searches_and_clicks_and_a_kill_loses_nothing(desktop, tmp_path):
+    work = tmp_path / "tickets.algui"
+    SessionFile.create(work, tickets()).close()
+    screen, said = desktop("open", work), []
+
+    def expect(name):
+        said.append(name)
+        screen.until(lambda view: view["answers"] >= len(said))
+        assert screen.view["said"] == said
+
+    screen.do("keydown", "2", "sleep", 1.2, "keyup", "2", "sleep", 0.2)
+    expect("bug")
+    screen.enter("/deli")
+    expect("delivery")
+    screen.enter("Spam 2")
+    expect("Spam 2")
+    screen.click(screen.view["buttons"][0])
+    expect("billing")
+    screen.do("key", "ctrl+z")
+    said.pop()
+    screen.until(lambda view: view["answers"] == len(said))
+    screen.do("key", "F2")
+    screen.enter("see page 1")
+    screen.do("key", "4")
+    expect("Spam 2")
+    screen.program.kill()
+    screen.program.wait()
+    saved = load_state(work)
+    assert [saved.classes[answer.label] for answer in saved.answers] == said
+    assert saved.answers[-1].note == "see page 1"

@@ -5,6 +5,7 @@ import json
 from PySide6.QtCore import QTimer
 
 from algui.cli import main
+from algui.gui.core.applies import at_desk
 from algui.gui.shell.window import Window
 
 
@@ -15,19 +16,23 @@ def view(window):
 
     store, asking = window.store, window.card.asking
     question, picture = store.view.question.value, window.panel("canvas").stage.picture
-    drawn = picture is not None and picture.scene.state.pool is store.state.pool
+    desk = at_desk(store.state)
+    drawn = desk or (picture is not None and picture.scene.state.pool is store.state.pool)
     return {
         "id": int(window.winId()),
         "active": window.isActiveWindow(),
-        "ready": drawn and not store.busy.value and (question is None or asking._seen()),
+        "ready": drawn
+        and not store.busy.value
+        and (question is None or window.card.question_page._seen()),
         "row": question and question.row,
+        "said": [store.state.classes[answer.label] for answer in store.state.answers],
         "answers": len(store.state.answers),
-        "points": store.state.pool.coordinates.tolist(),
+        "points": [] if desk else store.state.pool.coordinates.tolist(),
         "shape": store.state.pool.about.shape,
         "labels": store.state.outcome.labels.tolist(),
         "canvas": box(window.panel("canvas")),
         "circle": box(window.toolbar.buttons["shape.circle"]),
-        "buttons": [box(button) for button in asking.buttons],
+        "buttons": [box(button) for button in (window.card.desk.grid if desk else asking).buttons],
     }
 
 

@@ -2,9 +2,12 @@
 
 from PIL import Image
 
+from algui.gui.shell.answerers import column_target
 from algui.gui.shell.settings_dialog import SettingsDialog
 from algui.lab.examples import example_pool
 from algui.lab.targets import line_target
+from algui.session import edits
+from algui.session.state import State
 
 _MOVIE_SIZE = 1024, 640
 
@@ -22,6 +25,13 @@ def window(studio):
 def window_finished(studio):
     pool, line = _pool_and_line("clusters,m=200,k=5,spread=0.25,seed=2")
     return studio.window(pool, answers=None, oracle=line, dark=True, size=(1120, 700))
+
+
+def desk(studio):
+    state = edits.measure(State(example_pool("digits10")), 0.95)
+    shown = studio.window(state, answers=40, oracle=column_target(state), size=(1280, 720))
+    shown.status.person.hide()  # It would show the login name of whoever makes the picture.
+    return shown
 
 
 def window_settings(studio):

@@ -85,6 +85,7 @@ class DeskPage(QuestionPage):
 
     def edit_class(self, index: int | None = 0) -> None:
         """Open the dialog on a class; with None, on a new one."""
+        self._store.view.playing.set(False)
         ClassDialog(self._store, index, self.window()).open()
 
     def class_of_key(self, text: str) -> int | None:

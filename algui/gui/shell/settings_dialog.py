@@ -24,10 +24,10 @@ from algui.gui.core.store import Store
 from algui.gui.kit.fields import AccuracyField
 from algui.gui.kit.widgets import button, frame, hbox, label, remeasure, set_role, set_tip, vbox
 from algui.pools.cells import key
+from algui.search.own_strategy import OwnStrategy, strategy_name
 from algui.search.strategies import STRATEGIES, check_strategy
 from algui.session import edits, pool_edits
 from algui.session.edits import Edit
-from algui.session.own_strategy import strategy_name
 from algui.session.settings import SMOOTH
 from algui.session.state import State
 from algui.spaces.build import PRIORS, Prior, prior_of
@@ -48,6 +48,7 @@ class SettingsDialog(QDialog):
         priors = ["uniform"] if pool.table is not None else list(PRIORS)
         custom = isinstance(now.prior, tuple)
         self._rows: dict[QWidget, QFormLayout] = {}
+        self._strategies: dict[str, str | OwnStrategy] = {}
         self.strategy = QComboBox()
         self.hypotheses = _choice(kinds, store.state.hypotheses)
         self.accuracy, self.hints = AccuracyField(), QCheckBox("Use what the names mean")
@@ -154,7 +155,7 @@ class SettingsDialog(QDialog):
         # A field rounds what it shows, so a number that was left alone keeps its exact value.
         changes: dict[str, object] = dict(self._numbers().items() - self._numbers_at_first.items())
         changes |= {
-            "strategy": self.strategy.currentData() or state.settings.strategy,
+            "strategy": self._strategy(),
             "accuracy": self.accuracy.accuracy,
         }
         if kind == SMOOTH:
@@ -178,14 +179,15 @@ class SettingsDialog(QDialog):
             self._rows[field].setRowVisible(field, wanted)
         for section in self._line_sections:
             section.setHidden(smooth)
-        chosen = self.strategy.currentData() or state.settings.strategy
+        chosen, now = self._strategy(), state.settings.strategy
+        own = dict[str, OwnStrategy](self._store.view.plugin.value.strategies)
+        if not isinstance(now, str):
+            own[strategy_name(now)] = now
+        self._strategies = {name.capitalize(): name for name in _built_in(smooth=smooth)} | own
         self.strategy.clear()
-        for name in _strategies(smooth=smooth):
-            self.strategy.addItem(name.capitalize(), name)
-        if callable(state.settings.strategy):
-            self.strategy.addItem(strategy_name(state.settings.strategy), None)
-        place = self.strategy.count() - 1 if callable(chosen) else self.strategy.findData(chosen)
-        self.strategy.setCurrentIndex(max(0, place))
+        self.strategy.addItems(list(self._strategies))
+        offered = list(self._strategies.values())
+        self.strategy.setCurrentIndex(offered.index(chosen) if chosen in offered else 0)
         remeasure(self)
         self.adjustSize()
 
@@ -200,6 +202,10 @@ class SettingsDialog(QDialog):
             fields.addRow(caption, field)
             self._rows[field] = fields
         return frame("card", vbox(label(title, "heading"), fields, None, margin=14, gap=10))
+
+    def _strategy(self) -> str | OwnStrategy:
+        now = self._store.state.settings.strategy
+        return self._strategies.get(self.strategy.currentText(), now)
 
     def _prior(self) -> Prior | None:
         chosen: str | None = self.prior.currentData()
@@ -219,7 +225,7 @@ class SettingsDialog(QDialog):
         set_role(self.message, role)
 
 
-def _strategies(*, smooth: bool) -> Iterable[str]:
+def _built_in(*, smooth: bool) -> Iterable[str]:
     if not smooth:
         return STRATEGIES
     from algui.learners import smooth as smooth_class
@@ -244,7 +250,7 @@ def _as_line(changes: dict[str, object], names: tuple[str, str], state: State) -
 
 def _tried(state: State) -> State:
     # A finished run consults no strategy, and would refuse this one only when it is reopened.
-    if isinstance(state.settings.strategy, str) and not is_smooth(state):
+    if not is_smooth(state):
         check_strategy(state.settings.strategy, state.root)
     return warm(state)
 

@@ -22,6 +22,7 @@ from algui.gui.shell.player import Answerer
 from algui.gui.shell.settings_dialog import SettingsDialog
 from algui.gui.shell.window import Window
 from algui.lab.examples import EXAMPLES
+from algui.lab.plugins import load_plugin
 from algui.lab.targets import line_target
 from algui.pools.pool import Pool
 from algui.session import pool_edits
@@ -256,3 +257,15 @@ def test_a_panel_fills_the_window_and_a_presented_step_shows_only_its_own(make_w
     assert list(shown()) == ["plot", "card"]
     view.presenting.set(False)
     assert list(shown()) == list(usual)
+
+
+def test_the_settings_offer_a_plugin_s_strategies(make_window, tmp_path):
+    (tmp_path / "mine.py").write_text("def last(view):\n    return view.rows[-1]\n")
+    window = make_window()
+    window.store.view.plugin.set(load_plugin(tmp_path / "mine.py"))
+    for _ in range(2):
+        window.trigger("run.settings")
+        dialog = dialog_of(window, SettingsDialog)
+        dialog.strategy.setCurrentText("last")
+        dialog.accept()
+        assert window.store.view.question.value.row == 9
