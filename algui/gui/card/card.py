@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from algui.gui.card.asking import AskingPage
 from algui.gui.card.conflict import ConflictPage
 from algui.gui.card.desk import DeskPage
-from algui.gui.card.parts import SingleClicks, is_terse, needs_room, short_fields
+from algui.gui.card.parts import SingleClicks, has_item_to_show, is_terse, short_fields
 from algui.gui.card.result import ResultPage
 from algui.gui.core.applies import is_smooth
 from algui.gui.core.store import Store
@@ -51,7 +51,7 @@ class Card(View):
     def wanted_height(self, width: int, room: int) -> int:
         """The height that shows the whole page, with a fair share of ``room`` for an item."""
         least = 0 if is_terse(self.store) else self.store.view.theme.value.px(_LEAST_HEIGHT)
-        if self.page is not self.result and needs_room(self.store.state.pool):
+        if self.page is not self.result and has_item_to_show(self.store.state.pool):
             share = max(least + 140, round(room * _ITEM_SHARE))
             fields = short_fields(self.store.state.pool)
             if fields is None or self.page is self.conflict or not least:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algui.files.items import row_id
-from algui.gui.card.parts import SMOOTH_TIP, is_terse, needs_room, yielding_item_view
+from algui.gui.card.parts import SMOOTH_TIP, has_item_to_show, is_terse, shrinkable_item_view
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import button, hbox, label, set_role, vbox
 from algui.session import edits
@@ -24,7 +24,7 @@ class ConflictPage(QWidget):
         super().__init__()
         self._store = store
         self.title, self.detail = label(role="title", wrap=True), label(role="muted", wrap=True)
-        self.answers, self.item = QListWidget(), yielding_item_view()
+        self.answers, self.item = QListWidget(), shrinkable_item_view()
         self.answers.setAccessibleName("The answers in conflict")
         self.answers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.answers.setProperty("role", "choices")
@@ -74,7 +74,7 @@ class ConflictPage(QWidget):
                 entry = QListWidgetItem("  ·  ".join(filter(None, parts)), self.answers)
                 entry.setData(_ROW, answer.row)
         self.answers.setFixedHeight(self.answers.sizeHintForRow(0) * min(len(rows), 4) + 4)
-        self.item.setVisible(needs_room(pool))
+        self.item.setVisible(has_item_to_show(pool))
         self._page.setStretch(2, 100)
         self.answers.setCurrentRow(self.answers.count() - 1)
 
@@ -86,7 +86,7 @@ class ConflictPage(QWidget):
 
     def _show_chosen(self, place: int) -> None:
         pool = self._store.state.pool
-        self.item.show_row(pool, self._chosen() if place >= 0 and needs_room(pool) else None)
+        self.item.show_row(pool, self._chosen() if place >= 0 and has_item_to_show(pool) else None)
         if place >= 0 and self.answers.hasFocus():
             self._light(self.answers.currentItem())
 

@@ -7,12 +7,14 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from algui.files.items import has_item, row_fields, row_text
+from algui.gui.core.applies import at_desk
 from algui.gui.core.store import Store
 from algui.gui.kit.item_text import words_of
 from algui.gui.kit.item_view import ItemView
 from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import ElidedLabel, hbox, label, vbox
 from algui.pools.pool import Pool
+from algui.session.state import State
 
 SMOOTH_TIP = "Switch to the smooth class, which needs no line. Every answer is kept."
 
@@ -73,9 +75,14 @@ def is_terse(store: Store) -> bool:
     return store.view.presenting.value and store.borrowed.value
 
 
-def needs_room(pool: Pool) -> bool:
+def has_item_to_show(pool: Pool) -> bool:
     """Whether rows have an item to show. A table's queries have only their names."""
     return has_item(pool) and pool.table is None
+
+
+def asks_about_items(state: State) -> bool:
+    """Whether a question needs the card to show its row, and the lit point is not enough."""
+    return at_desk(state) or has_item_to_show(state.pool)
 
 
 def short_fields(pool: Pool) -> int | None:
@@ -97,7 +104,7 @@ def has_short_items(pool: Pool) -> bool:
     return all(item.length <= _SHORT_TEXT and len(item.fields) <= 4 for item in words)
 
 
-def yielding_item_view() -> ItemView:
+def shrinkable_item_view() -> ItemView:
     """An item view that takes only the room that is left, so that the buttons stay in sight."""
     view = ItemView()
     view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from algui.gui.card.parts import needs_room, yielding_item_view
+from algui.gui.card.parts import asks_about_items, yielding_item_view
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import button
 from algui.session import checks, edits
@@ -62,7 +62,7 @@ class QuestionPage(QWidget):
 
     @property
     def shows_item(self) -> bool:
-        return needs_room(self._store.state.pool) or self._store.view.plot_hidden.value
+        return asks_about_items(self._store.state) or self._store.view.plot_hidden.value
 
     def answer(self, label: int) -> bool:
         """Answer the question; False if it is not on screen yet, or is not the person's."""
@@ -139,7 +139,7 @@ class QuestionPage(QWidget):
         painted = not self._turns_unseen or store.patience is None
         if not self.isVisible():
             # Where another panel fills the window, only a drawn point can still be judged.
-            painted = not needs_room(store.state.pool)
+            painted = not asks_about_items(store.state)
         current = self._showing == store.view.question.value and not store.busy.value
         return painted and current and not self.item.loading
 
@@ -164,7 +164,7 @@ def can_skip(store: Store) -> bool:
 def can_note(store: Store) -> bool:
     question = store.view.question.value
     recorded = question is not None and question.why is not Asking.SPOT_CHECK
-    return recorded and can_answer(store) and needs_room(store.state.pool)
+    return recorded and can_answer(store) and asks_about_items(store.state)
 
 
 def why_asked(store: Store, question: Question) -> str:

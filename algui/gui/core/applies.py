@@ -20,5 +20,8 @@ def is_smooth(state: State) -> bool:
 
 
 def at_desk(state: State) -> bool:
-    """Whether the window uses the desk layout, in which the item is large and the map small."""
-    return is_smooth(state) and has_item(state.pool)
+    """Whether the window uses the desk layout, in which the item is large and the map small.
+
+    Rows that are only points in a plane have nothing to show that the plot does not.
+    """
+    return is_smooth(state) and (len(state.pool.columns) > 2 or has_item(state.pool))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from algui.errors import InputError
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.search.analysis import Analysis
@@ -57,7 +58,8 @@ class Analyst(QObject):
     @property
     def stale(self) -> bool:
         """Whether ``analysis`` is of an earlier pool or prior than the store's."""
-        return self._subject is None or self._subject.root is not self._store.state.root
+        old, new = self._subject, self._store.state
+        return old is None or is_smooth(old) or is_smooth(new) or old.root is not new.root
 
     @property
     def running(self) -> bool:
@@ -117,9 +119,10 @@ class Analyst(QObject):
         store = self._store
         if self.stale or store.in_gesture or not self._watchers:
             self._halt_search()
-        if not (self._watchers and self.stale):
+        if not (self._watchers and self.stale) or is_smooth(store.state):
             self._first.cancel()
-            if self._watchers and self._owes_search and not (self.running or store.in_gesture):
+            waiting = self.running or store.in_gesture or self.stale
+            if self._watchers and self._owes_search and not waiting:
                 self._rest.start()
         elif not self._first.running or not self._may_finish():
             self._start_first()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 
 from algui.gui.card.card import Card
 from algui.gui.card.desk import FIND_KEY, SKIP_KEY
-from algui.gui.card.parts import SMOOTH_TIP, needs_room
+from algui.gui.card.parts import SMOOTH_TIP, asks_about_items
 from algui.gui.card.question_page import can_answer, can_note, can_skip
 from algui.gui.card.result import can_go_smooth, can_measure, can_spot_check
 from algui.gui.core.applies import at_desk, has_labelings, is_smooth
@@ -109,7 +109,7 @@ def answer_actions(card: Card, player: Player) -> tuple[Action, ...]:
             lambda _: card.question_page.edit_note(),
             keys=("F2",),
             enabled=can_note,
-            applies=lambda state: needs_room(state.pool),
+            applies=asks_about_items,
         ),
         run(
             "run.skip",

@@ -11,9 +11,12 @@ from algui.gui.card.class_dialog import ClassDialog
 from algui.gui.core.store import PATIENCE_SECONDS
 from algui.gui.shell.documents.user_folder import Home
 from algui.gui.shell.settings_dialog import SettingsDialog
+from algui.pools.pool import Pool
 from algui.session import edits
 from algui.session.answer import Origin
 from algui.session.outcome import Status
+from algui.session.settings import Settings
+from algui.session.state import State
 from algui.views.class_lookup import class_keys, find_classes
 from tests.gui.tickets import TEAMS, tickets, true_class
 from tests.gui.user import click, come_back, dialog_of, press, type_keys, wait_for_question, words
@@ -274,3 +277,20 @@ def test_keys_and_searches():
     assert find_classes(names, "card lost") == [1]
     assert find_classes(names, "topup faild") == [5]
     assert (find_classes(names, "?"), find_classes(names, "refund")) == ([4], [])
+
+
+def test_a_table_of_numbers_alone_shows_its_values(open_desk):
+    pool = Pool(np.arange(30).reshape(10, 3), columns=["length", "width", "mass"])
+    window = open_desk(State(pool, Settings(classes=TEAMS)))
+    row = window.store.view.question.value.row
+    assert window.card.desk.item.words.toPlainText().split()[:2] == ["length", str(3 * row)]
+
+
+def test_panels_of_a_line_make_way_when_smooth_work_opens(make_window):
+    window = make_window()
+    for name in ("analysis", "scores"):
+        window.store.view.panel_requested.emit(name)
+    window.analyst.settle()
+    window.store.load(tickets())
+    assert not any(window.panel(name).isVisible() for name in ("analysis", "scores"))
+    assert window.card.desk.isVisible()
