@@ -86,5 +86,7 @@ class ClassFinder(QLineEdit):
         self.reset()
 
     def _narrow(self, text: str) -> None:
+        if text.isspace():
+            self.clear()  # The field would look empty, yet keep the class keys from answering.
         matches = find_classes(self._store.state.classes, text) if text.strip() else None
         self._grid.show_matches(matches, self.new_name)

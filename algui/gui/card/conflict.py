@@ -1,4 +1,4 @@
-"""The card when nothing fits the answers: the few that prove it, and the ways out."""
+"""The card when nothing fits: the answers that conflict, and the ways to resolve that."""
 
 from functools import partial
 
@@ -60,7 +60,7 @@ class ConflictPage(QWidget):
         words = verdict(state)
         self.title.setText(words.title)
         self.detail.setText(words.detail)
-        # Real data seldom follows a line, so there the smooth class is the likeliest cure.
+        # Real data seldom follows a line, so there the smooth class is the likeliest fix.
         real = pool.items is not None or state.settings.accuracy is not None
         self.smooth.setVisible(pool.table is None and not is_terse(self._store))
         set_role(self.smooth, "primary" if real else "quiet")

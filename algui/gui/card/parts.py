@@ -71,7 +71,7 @@ class AnswerButton(QPushButton):
 
 
 def is_terse(store: Store) -> bool:
-    """In a presented lesson the lesson does the talking, and the tree needs the card's room."""
+    """Whether the card leaves out its explanations, as it does in a presented lesson."""
     return store.view.presenting.value and store.borrowed.value
 
 

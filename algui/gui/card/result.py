@@ -1,4 +1,4 @@
-"""The card when nothing is asked: what was gained, how far to trust it, and what to do next."""
+"""The card when nothing is asked: the result, how accurate it is, and what to do next."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ _YOUR_PICK = Verdict("Your pick", "Select the point that you would ask about nex
 
 
 class ResultPage(QWidget):
-    """Serves the finished, stopped, undetermined and empty runs, and the student's pick."""
+    """Shown for a finished, stopped or empty run, and while a student is to pick the query."""
 
     def __init__(self, store: Store, trigger: Callable[[str], None]) -> None:
         super().__init__()

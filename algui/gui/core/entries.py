@@ -1,4 +1,4 @@
-"""What a feature tells the window of itself: its actions and its panels."""
+"""The actions and panels that a feature adds to the window."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

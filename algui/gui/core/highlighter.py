@@ -1,4 +1,4 @@
-"""Points the canvas at a labeling, from any view that lists them."""
+"""Lets a list of labelings choose the one whose line the canvas draws."""
 
 import numpy as np
 from PySide6.QtCore import QObject

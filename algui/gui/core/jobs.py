@@ -1,4 +1,4 @@
-"""Background work, seen from the GUI thread."""
+"""Runs work in a background thread, and signals its results on the GUI thread."""
 
 import threading
 import time
@@ -20,22 +20,22 @@ class _Run(threading.Thread):
     def __init__(self, work: Work) -> None:
         super().__init__(daemon=True)
         self._work = work
-        self.news: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-        self.report = Reporter(self.news.put)
+        self.messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        self.report = Reporter(self.messages.put)
 
     def run(self) -> None:
         try:
-            self.news.put(("done", self._work(self.report)))
+            self.messages.put(("done", self._work(self.report)))
         except CancelledError:
             pass
         except Exception as error:
-            self.news.put(("error", error))
+            self.messages.put(("error", error))
         finally:
             _runs.discard(self)
 
 
 class Job(QObject):
-    """A slot for one piece of work at a time, of which the latest wins.
+    """Runs one piece of background work at a time. Only the latest delivers a result.
 
     Starting cancels what ran before, whose results are never signalled. The new work begins as
     soon as the old has noticed, so threads do not pile up. Signals arrive on the GUI thread.
@@ -77,7 +77,7 @@ class Job(QObject):
         self._set_running(False)
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Block until the result is signalled, or for so long. True if nothing is left to come."""
+        """Block until the result is signalled, or for at most ``seconds``. True if nothing is left to come."""
         deadline = None if seconds is None else time.monotonic() + seconds
         while self._running and self._run:
             self._run.join(None if deadline is None else max(0, deadline - time.monotonic()))
@@ -102,8 +102,8 @@ class Job(QObject):
             self._timer.stop()
 
     def _poll(self) -> None:
-        while (run := self._run) and not run.report.cancelled and not run.news.empty():
-            self._deliver(*run.news.get())
+        while (run := self._run) and not run.report.cancelled and not run.messages.empty():
+            self._deliver(*run.messages.get())
         self._advance()
 
     def _deliver(self, kind: str, value: Any) -> None:
@@ -127,7 +127,7 @@ class Job(QObject):
 
 
 def stop_jobs(owner: QObject, seconds: float = 3) -> None:
-    """Cancel every job below ``owner``, and give the work so long to clear up after itself."""
+    """Cancel every job below ``owner``, and wait up to ``seconds`` for their threads to end."""
     for job in owner.findChildren(Job):
         job.cancel()
     deadline = time.monotonic() + seconds

@@ -34,7 +34,7 @@ class Store(QObject):
     loaded = Signal()
     """Other work was opened, with a new history. Comes just before its ``changed``."""
     message = Signal(str, bool)
-    """Words for the person, and whether they tell of a problem."""
+    """A message to show, and whether it reports a problem."""
 
     def __init__(self, state: State, patience: float | None = PATIENCE_SECONDS) -> None:
         super().__init__()
@@ -42,24 +42,24 @@ class Store(QObject):
         self.keeper: Keeper | None = None
         """Saves each state, off the GUI thread and before it shows. Loading replaces it."""
         self.borrowed = Value(False, self)
-        """Whether the open work is put aside. See ``borrow``."""
+        """Whether a temporary state, such as a lesson's, is shown. See ``borrow``."""
         self.busy = Value(False, self)
 
         self._history = History(warm(state))
         self._state = state
         self._pending: list[State] = []
         self._loading: tuple[_Work, bool] | None = None
-        self._aside: _Work | None = None
+        self._suspended: _Work | None = None
         self._unsaved_steps = 0
         self._gesture_base: State | None = None
         self._draft: State | None = None
         self._drafted: State | None = None
         self._job = Job(self)
-        self._job.done.connect(self._arrive)
-        self._job.failed.connect(self._refuse)
+        self._job.done.connect(self._on_ready)
+        self._job.failed.connect(self._on_failure)
         self._slow_edit = Job(self)
         self._slow_edit.done.connect(self._take_slow_edit)
-        self._slow_edit.failed.connect(self._refuse)
+        self._slow_edit.failed.connect(self._on_failure)
         self.view = ViewState(state, self._is_changing, self, synchronous=patience is None)
         """What is selected, previewed or shown. None of it is saved or undone."""
         self.changed.connect(self.view.highlighter.release)
@@ -88,11 +88,11 @@ class Store(QObject):
         return self._history.can_redo and not self._pending
 
     def say(self, text: str) -> None:
-        """Show a passing remark."""
+        """Show a message in the status line for a few seconds."""
         self.message.emit(text, False)
 
     def warn(self, text: str) -> None:
-        """Show a problem, in words that the person can act on."""
+        """Show a problem in a banner."""
         self.message.emit(text, True)
 
     def apply(self, edit: Edit) -> bool:
@@ -176,18 +176,18 @@ class Store(QObject):
         self._switch((History(state), keeper), borrowing=False)
 
     def borrow(self, state: State) -> None:
-        """Show a state that is never saved. The open work waits, with its history and keeper."""
+        """Show a temporary state that is never saved. ``give_back`` restores the open work."""
         self._switch((History(state), None), borrowing=True)
 
     def give_back(self) -> None:
         """Return to the work that was put aside, if there is any."""
-        if self._aside:
-            self._switch(self._aside, borrowing=False)
+        if self._suspended:
+            self._switch(self._suspended, borrowing=False)
         elif self._loading and self._loading[1]:
             self.undo()
 
     def settle(self, seconds: float | None = None) -> None:
-        """Block until the latest change has arrived and, with no limit, its outlook too."""
+        """Block until the latest change has arrived. With no limit, wait for prefetching too."""
         self._slow_edit.wait(seconds)
         self._job.wait(seconds)
         if seconds is None:
@@ -239,11 +239,13 @@ class Store(QObject):
         if not self._job.wait(self.patience):
             self.busy.set(True)
 
-    def _arrive(self, state: State) -> None:
+    def _on_ready(self, state: State) -> None:
         loading, self._loading, self._unsaved_steps = self._loading, None, 0
         if loading:
             work, borrowing = loading
-            self._aside = (self._aside or (self._history, self.keeper)) if borrowing else None
+            self._suspended = (
+                (self._suspended or (self._history, self.keeper)) if borrowing else None
+            )
             (self._history, self.keeper), self._pending = work, []
         elif not self.in_gesture:
             for step in self._pending:
@@ -253,22 +255,22 @@ class Store(QObject):
         if self._draft is not self._drafted and self._draft is not None:
             self._show(self._draft)
 
-    def _refuse(self, problem: str) -> None:
+    def _on_failure(self, problem: str) -> None:
         steps, self._unsaved_steps = self._unsaved_steps, 0
-        retreat = self._pending or self._loading or self.in_gesture or steps
+        went_ahead = self._pending or self._loading or self.in_gesture or steps
         for _ in range(abs(steps)):
             (self._history.undo if steps > 0 else self._history.redo)()
         self._pending, self._loading, self._gesture_base, self._draft = [], None, None, None
         self.busy.set(False)
         self.view.playing.set(False)
-        if retreat:
+        if went_ahead:
             self._show(self._head)
         self.warn(problem)
 
     def _publish(self, state: State, *, loaded: bool) -> None:
         self._state = state
         changed = self.view.follow(state, loaded=loaded)
-        if loaded and self.borrowed.put(self._aside is not None):
+        if loaded and self.borrowed.put(self._suspended is not None):
             changed.append(self.borrowed)
         if self.busy.put(False):
             changed.append(self.busy)

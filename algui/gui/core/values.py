@@ -11,7 +11,7 @@ _T = TypeVar("_T")
 
 
 class Value(QObject, Generic[_T]):
-    """One shared value, which tells when it changes."""
+    """A value that emits ``changed`` when it is set to another."""
 
     changed = Signal()
 

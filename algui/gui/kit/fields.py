@@ -82,7 +82,7 @@ class Column(QScrollArea):
 
 
 def number_field(parameter: Parameter) -> QDoubleSpinBox:
-    """A field that keeps to a parameter's limits, and tells of a value once it is fully typed."""
+    """A field that keeps to a parameter's limits, and signals only a fully typed value."""
     field = QDoubleSpinBox()
     field.setAccessibleName(parameter.meaning)
     field.setKeyboardTracking(False)

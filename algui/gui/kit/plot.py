@@ -8,7 +8,7 @@ from algui.gui.core.store import Store
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """A quiet plot whose background and axes follow the theme. It neither pans nor zooms."""
+    """A plot whose background and axes follow the theme. It neither pans nor zooms."""
 
     def __init__(self, store: Store, name: str, x: str = "", y: str = "") -> None:
         super().__init__(enableMenu=False)

@@ -16,7 +16,7 @@ _SHOW_AFTER_MS = 400
 def run_with_progress(
     store: Store, parent: QWidget, title: str, work: Work, then: Callable[[Any], object]
 ) -> None:
-    """Call ``then`` with the result, unless the work is cancelled or fails, which is told."""
+    """Call ``then`` with the result, unless the work is cancelled. A failure is shown."""
     dialog = QProgressDialog(title, "Cancel", 0, 0, parent)
     dialog.setWindowTitle("algui")
     dialog.setAutoReset(False)

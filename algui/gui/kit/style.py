@@ -13,7 +13,7 @@ _TINTS = {"faint": 0.08, "soft": 0.17, "edge": 0.45}
 
 
 def apply_theme(theme: Theme) -> None:
-    """Restyle every widget. Views that paint for themselves watch ``Store.theme``."""
+    """Restyle every widget. Views that paint for themselves watch ``ViewState.theme``."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     sheet = _stylesheet(theme)

@@ -1,4 +1,4 @@
-"""How each answer has narrowed things down."""
+"""Plots the labelings and the open points that were left after each answer."""
 
 import math
 from dataclasses import dataclass

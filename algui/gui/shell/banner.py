@@ -13,7 +13,7 @@ _MOST_CHARACTERS = 600
 
 
 class Banner(QFrame):
-    """Roles: banner, problem. Hidden until it has something to tell."""
+    """Roles: banner, problem. It is hidden until ``tell`` is called."""
 
     dismissed = Signal()
 
@@ -38,7 +38,7 @@ class Banner(QFrame):
         self.hide()
 
     def tell(self, text: str, *choices: tuple[str, Callable[[], object]]) -> None:
-        """Show words, and buttons that also close the banner."""
+        """Show a message, and buttons that also close the banner."""
         for old in self.choices:
             old.hide()
             old.deleteLater()

@@ -146,14 +146,14 @@ class Body(QSplitter):
         self._divide_room()
 
     def _fold_for_presenting(self) -> None:
-        """A presentation starts with all the room for the canvas, and gives it back at its end."""
+        """Fold the lower dock while presenting, and restore it afterwards."""
         if self._store.view.presenting.value:
             self._reopen = not self.below.folded
         if self._reopen and self.below.folded != self._store.view.presenting.value:
             self.below.toggle()
 
     def _follow_result(self) -> None:
-        """At the desk, a result gives the item's room to the lower panels until asking resumes."""
+        """At the desk, unfold the lower dock while the card shows a result."""
         finished = at_desk(self._store.state) and self._card.page is self._card.result
         if finished != self._finished:
             self._finished = finished
@@ -191,7 +191,7 @@ class Body(QSplitter):
 
 
 class _Heading(View):
-    """The pool's name, and what it says of itself."""
+    """The pool's note, above the canvas."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

@@ -1,4 +1,4 @@
-"""What becomes of an unexpected error in the window: it is logged and shown, and work goes on.
+"""Logs and shows an unexpected error in the window, so that work can go on.
 
 States are immutable and saved before they show, so an error in a view cannot lose an answer.
 """

@@ -23,7 +23,7 @@ BEAT_MS = 700
 
 
 class Player(QObject):
-    """Follows ``ViewState.target``, whoever sets it. A hidden line outlives edits to the pool."""
+    """Takes answers from ``ViewState.target``. A hidden line is kept when the pool is edited."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -32,14 +32,14 @@ class Player(QObject):
         self._pool = store.state.pool
         self._hidden: tuple[Pool, Target] | None = None
         self._draws = 0
-        self._hiding, self._asking = Job(self), Job(self)
+        self._choosing, self._asking = Job(self), Job(self)
         self._clock = QTimer(self)
         self._clock.setInterval(BEAT_MS)
         self._clock.timeout.connect(self.step)
-        self._hiding.done.connect(store.view.target.set)
-        self._hiding.failed.connect(self._give_up)
+        self._choosing.done.connect(store.view.target.set)
+        self._choosing.failed.connect(self._on_failure)
         self._asking.done.connect(self._record)
-        self._asking.failed.connect(self._give_up)
+        self._asking.failed.connect(self._on_failure)
         store.loaded.connect(self._forget)
         store.changed.connect(self._follow_pool)
         store.view.target.changed.connect(self._follow_target)
@@ -56,11 +56,11 @@ class Player(QObject):
 
     def choose(self, answerer: Answerer) -> None:
         """Let someone else answer. Each choice of the hidden line draws a new one."""
-        self._hiding.cancel()
+        self._choosing.cancel()
         self._hidden = None
         self._store.view.playing.set(False)
         if answerer is Answerer.HIDDEN:
-            self._hide()
+            self._draw_hidden_line()
         elif answerer is Answerer.COLUMN:
             self._read_column()
         else:
@@ -97,14 +97,14 @@ class Player(QObject):
 
     def _read_column(self) -> None:
         state = self._store.state
-        self._hiding.start(lambda report: column_target(state))
-        self._hiding.wait(self._store.patience)
+        self._choosing.start(lambda report: column_target(state))
+        self._choosing.wait(self._store.patience)
 
-    def _hide(self) -> None:
+    def _draw_hidden_line(self) -> None:
         state = self._store.state
         seed, self._draws = state.settings.seed + self._draws, self._draws + 1
-        self._hiding.start(partial(_hidden_target, state, self._hidden, seed))
-        self._hiding.wait(self._store.patience)
+        self._choosing.start(partial(_hidden_target, state, self._hidden, seed))
+        self._choosing.wait(self._store.patience)
 
     def _record(self, reply: tuple[State, Question, int | None]) -> None:
         (state, question, label), store = reply, self._store
@@ -120,29 +120,29 @@ class Player(QObject):
             store.view.playing.set(False)
             store.say(f"No answer is known for row {question.row}.")
 
-    def _give_up(self, problem: str) -> None:
+    def _on_failure(self, problem: str) -> None:
         self.choose(Answerer.ME)
         self._store.warn(problem)
 
     def _forget(self) -> None:
-        self._hiding.cancel()
+        self._choosing.cancel()
         self._hidden, self._draws = None, 0
         self.answerer.set(Answerer.ME)
 
     def _follow_pool(self) -> None:
         store = self._store
         if store.state.pool is not self._pool:
-            self._hiding.cancel()
+            self._choosing.cancel()
         self._pool = store.state.pool
         if not has_labelings(store.state):
             self._hidden = None
         lost = self._hidden is not None and store.view.target.value is None
-        if lost and not (store.in_gesture or self._hiding.running):
-            self._hide()
+        if lost and not (store.in_gesture or self._choosing.running):
+            self._draw_hidden_line()
 
     def _follow_target(self) -> None:
         target, pool = self._store.view.target.value, self._store.state.pool
-        if target is None and self._hidden and (self._hiding.running or self._store.in_gesture):
+        if target is None and self._hidden and (self._choosing.running or self._store.in_gesture):
             return  # The pool has changed, and the line is still to be carried over.
         who = answerer_of(target)
         line = isinstance(target, Target) and who is Answerer.HIDDEN

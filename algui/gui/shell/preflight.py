@@ -1,4 +1,4 @@
-"""Whether Qt can start. On Linux it aborts the process where it cannot, so ask before it tries."""
+"""Checks that Qt can start, since on Linux a failed start aborts the process."""
 
 import ctypes
 import os

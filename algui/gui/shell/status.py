@@ -1,4 +1,4 @@
-"""The status line: the run in figures, passing remarks, and where the work is saved."""
+"""The status line: counts of the run, short messages, and where the work is saved."""
 
 import math
 from collections.abc import Callable
@@ -20,7 +20,7 @@ _BUSY_AFTER_MS = 300
 
 
 class StatusLine(View):
-    """A remark stands in for the figures for a few seconds, or until the state changes."""
+    """A message replaces the counts for a few seconds, or until the state changes."""
 
     def __init__(self, store: Store, trigger: Callable[[str], None]) -> None:
         super().__init__(store)
@@ -101,7 +101,7 @@ def figures(store: Store) -> list[str]:
     if state.skips:
         parts.append(f"{len(state.skips):,} skipped")
     if outcome.status is Status.ASKING:
-        # A lesson may ask the class for just this forecast.
+        # A lesson may ask the students for this number, so it is left out there.
         parts.append("" if store.borrowed.value else _to_go(state))
     elif predicted := outcome.count(Source.PREDICTED):
         parts.append(f"{predicted:,} predicted")
@@ -129,7 +129,7 @@ def _fitting(state: State) -> str:
         return "no labeling fits"
     if space.tolerant:
         return f"tolerating {percent(state.settings.error_rate)} wrong answers"
-    if space.size is None or root.size is None:
+    if not (space.size and root.size):
         return "labelings estimated"
     whole = f"{amount(root.size, root.exact)} labelings"
     if not space.answers:
@@ -138,7 +138,7 @@ def _fitting(state: State) -> str:
 
 
 def _to_go(state: State) -> str:
-    """Halving is a fair forecast only for a strategy that halves, under equal weights."""
+    """How many answers are to come: log2 of the labelings, where each answer halves them."""
     space, settings = state.space, state.settings
     most = None if settings.budget is None else settings.budget - len(state.answers)
     halves = settings.strategy in ("greedy", "optimal")

@@ -1,4 +1,4 @@
-"""The toolbar, which drops its words as the window narrows."""
+"""The toolbar, whose buttons lose their text as the window narrows."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
@@ -101,7 +101,7 @@ class Toolbar(QWidget):
         _word(self.buttons["file.export"], True)
         for worded in range(len(self._wordy), -2, -1):
             self._caption.setVisible(worded > 0 and not self.answerer.isHidden())
-            # At the last, the shapes are left to the Edit menu.
+            # In the narrowest layout, the shapes are only in the Edit menu.
             self._shapes.setVisible(worded >= 0 and can_reshape(self._store.state.pool))
             for place, names in enumerate(self._wordy):
                 for name in names:

@@ -13,7 +13,7 @@ from algui.gui.core.values import Tool, Workspace
 from algui.gui.kit.icons import icon
 from algui.gui.kit.widgets import GAP, hbox, vbox
 from algui.gui.panels.analysis_job import Analyst
-from algui.gui.shell import commands
+from algui.gui.shell import commands, run_commands
 from algui.gui.shell import help as help_menu
 from algui.gui.shell.appearance import Appearance, Shade
 from algui.gui.shell.body import Body
@@ -63,13 +63,13 @@ class Window(QMainWindow):
             self._restore_geometry(home)
             before = self.menus.actions["file.paste"]
             self.earlier = Earlier(store, self.documents, home, self.menus.menus["File"], before)
-        store.message.connect(self._tell)
-        store.loaded.connect(self._start_afresh)
+        store.message.connect(self._show_message)
+        store.loaded.connect(self._on_loaded)
         store.changed.connect(self.body.problem.hide)
         store.changed.connect(self._show_document)
         self.documents.changed.connect(self._show_document)
         store.view.presenting.changed.connect(self._present)
-        self._start_afresh()
+        self._on_loaded()
         self._show_document()
 
     def panel(self, name: str) -> QWidget:
@@ -85,7 +85,7 @@ class Window(QMainWindow):
         if focus is None or (focus.isVisible() and focus.isEnabled()):
             return super().focusNextPrevChild(next)
         # Qt would hand the focus of a vanishing widget to some button, which Space then presses.
-        self._rest_focus()
+        self._reset_focus()
         return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -120,9 +120,9 @@ class Window(QMainWindow):
     def _own_actions(self) -> tuple[Action, ...]:
         return (
             *commands.edit_actions(),
-            *commands.answer_actions(self.card, self.player),
-            *commands.play_actions(self.player),
-            *commands.check_actions(),
+            *run_commands.answer_actions(self.card, self.player),
+            *run_commands.play_actions(self.player),
+            *run_commands.check_actions(),
             *example_actions(self.documents),
             *commands.view_actions(self.appearance, self.body),
         )
@@ -147,9 +147,9 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(860, 560)
         self.resize(*SIZE)
-        self._rest_focus()
+        self._reset_focus()
 
-    def _rest_focus(self) -> None:
+    def _reset_focus(self) -> None:
         canvas = self.panel("canvas")
         on_card = at_desk(self.store.state) or self.body.plot.isHidden()
         (self.card if on_card else canvas).setFocus()
@@ -172,7 +172,7 @@ class Window(QMainWindow):
         if isinstance(columns, QByteArray):
             self.body.restoreState(columns)
 
-    def _tell(self, text: str, problem: bool) -> None:
+    def _show_message(self, text: str, problem: bool) -> None:
         if not problem:
             self.status.remark(text)
         elif self.documents.current.failing:
@@ -181,11 +181,11 @@ class Window(QMainWindow):
             self.body.problem.tell(text)
         self._show_document()
 
-    def _start_afresh(self) -> None:
+    def _on_loaded(self) -> None:
         # A stray click must not add a row to measured data.
         self.store.view.tool.set(Tool.ADD if can_reshape(self.store.state.pool) else Tool.SELECT)
         self.body.offer.hide()
-        self._rest_focus()
+        self._reset_focus()
 
     def _show_document(self) -> None:
         self.setWindowTitle(f"{self.documents.title.replace('[*]', '[*][*]')} — algui")

@@ -294,3 +294,18 @@ def test_panels_of_a_line_make_way_when_smooth_work_opens(make_window):
     window.store.load(tickets())
     assert not any(window.panel(name).isVisible() for name in ("analysis", "scores"))
     assert window.card.desk.isVisible()
+
+
+def test_the_double_check_tells_its_cost_and_then_its_changes(open_desk):
+    state = tickets(budget=15)
+    for row in range(15):
+        state = edits.answer(state, row, 0 if row == 7 else true_class(row))
+    window = open_desk(state)
+    offer = window.card.result.buttons["run.double-check"]
+    assert offer.text() == "Double-check 2 answers"
+    click(offer)
+    assert wait_for_question(window).row == 7
+    assert "billing" not in words(window)
+    type_keys(window, "/ ")
+    finish(window)
+    assert "passed after 1 change (row 7)" in words(window.card)
