@@ -21,7 +21,10 @@ class Items:
     header: tuple[str, ...]
     rows: Sequence[tuple[Cell, ...]]
     features: tuple[int, ...] = ()
-    """The column behind each coordinate; empty if the coordinates came from elsewhere."""
+    """The columns that the coordinates come from; empty if they came from elsewhere.
+
+    Without an encoding there is one for each coordinate. With one, a column may become many.
+    """
     id_column: int | None = None
     text_column: int | None = None
     image_column: int | None = None

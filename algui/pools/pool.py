@@ -1,11 +1,17 @@
 """The pool: the rows to be labeled, and the distinct points among them."""
 
-from collections.abc import Callable, Sequence
+import copy
+import os
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,13 +20,18 @@ from numpy.typing import ArrayLike, NDArray
 from algui.arrays import Floats, Indices, frozen, rectangular
 from algui.display import Displayed
 from algui.errors import InputError, TooLargeError
+from algui.pools.duplicates import first_equal_row
 from algui.pools.items import Items
 from algui.pools.labelings import Table
+from algui.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from algui.pools.encoders.embedding import Encoder
+    from algui.pools.encoders.fitted import Encoding
 
 MAX_ROWS = 5_000_000
-MAX_COLUMNS = 1_024
-MAX_VALUES = 250_000_000
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+MAX_COLUMNS = 4_096
+MAX_VALUES = 400_000_000
 
 _Value = TypeVar("_Value")
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -36,13 +47,13 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class About:
-    """What a pool says of itself."""
+    """A pool's name, its origin, and its default settings."""
 
     name: str = ""
     note: str = ""
     """A sentence or two for the user, such as a credit or what an example shows."""
     shape: Shape = Shape.PLANE
-    classes: tuple[str, str] = ("negative", "positive")
+    classes: tuple[str, ...] = ("negative", "positive")
     hypotheses: str | None = None
     """The class to use when the settings name none."""
     prior: str | None = None
@@ -52,11 +63,37 @@ class About:
 
 
 class Pool(Displayed):
-    """Rows of coordinates, from any (rows, features) array-like. Immutable.
+    """The rows to label, as coordinates. Immutable.
 
     A row with a missing coordinate (NaN or None) is unusable and keeps its place. Rows at one
     position are one point. Points are numbered in the order of their first rows.
 
+    Parameters
+    ----------
+    points : array-like of shape (rows, features)
+        Real numbers, which are stored as 64-bit floats. If that rounds one, a warning says so.
+    columns : sequence of str, optional
+        A name for each feature.
+    about, items, table, encoding, notes : optional
+        Set by `read_pool` and the ``from_`` methods.
+
+    Attributes
+    ----------
+    coordinates : ndarray of shape (rows, features)
+        Read-only.
+    columns : tuple of str
+        A name for each coordinate.
+    encoding : Encoding or None
+        How texts, pictures or mixed columns became coordinates. None if they are plain numbers.
+    notes : tuple of str
+        What was left out or guessed when the pool was made.
+
+    See Also
+    --------
+    from_texts, from_images, from_table, read_pool
+
+    Examples
+    --------
     >>> pool = Pool([[0, 0], [1, None], [2, 1], [0, 0]])
     >>> len(pool), len(pool.points), pool.unusable_rows.tolist()
     (4, 2, [1])
@@ -65,27 +102,159 @@ class Pool(Displayed):
     def __init__(
         self,
         points: ArrayLike,
-        *,
         columns: Sequence[str] | None = None,
+        *,
         about: About | None = None,
         items: Items | None = None,
         table: Table | None = None,
+        encoding: "Encoding | None" = None,
+        notes: Iterable[str] = (),
     ) -> None:
         self.coordinates = frozen(_coordinates(points))
+        self._describe(columns, about, items, table, encoding, notes)
+
+    def _describe(
+        self,
+        columns: Sequence[str] | None,
+        about: About | None,
+        items: Items | None,
+        table: Table | None,
+        encoding: "Encoding | None",
+        notes: Iterable[str],
+    ) -> None:
         rows, width = self.coordinates.shape
         if table is None and not width:
             raise InputError("A pool needs at least one column.")
         if columns is None:
-            columns = "xyz"[:width] if width <= 3 else [str(n + 1) for n in range(width)]
+            columns = default_columns(width)
         if len(columns) != width:
             raise InputError(f"There are {width} columns but {len(columns)} column names.")
         if items is not None and len(items.rows) != rows:
             raise InputError(f"There are {rows:,} rows of features but {len(items.rows):,} items.")
+        if encoding is not None and sum(part.width for part in encoding.parts) != width:
+            raise InputError(f"The encoding does not fit the pool's {width} columns.")
         self.columns = tuple(columns)
         self.about = about or About()
         self.items = items
         self.table = table
         """The hypothesis class of a pool without geometry, whose rows are the table's queries."""
+        self.encoding = encoding
+        self.notes = tuple(notes)
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str | None],
+        *,
+        encoder: "Encoder" = None,
+        missing: str | None = None,
+        executor: Executor | None = None,
+        progress: Progress = silent,
+    ) -> "Pool":
+        """Make a pool with a row for each text.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            Of any length. None and blank texts are missing.
+        encoder : str, path or callable, optional
+            By default all-MiniLM-L6-v2, which knows English and is downloaded once (91 MB).
+            ``"words"`` needs no download and suits any language. Also an ONNX model's name on the
+            Hugging Face Hub or its folder, or a function from a list of texts to an array.
+        missing : {"fill", "skip"}, optional
+            A missing text gets the mean vector or, with ``"skip"``, makes its row unusable.
+        executor : concurrent.futures.Executor, optional
+            Where to encode, such as a Dask client's ``get_executor()``. By default, on all cores.
+        progress : callable, optional
+            Called with the share done, from 0 to 1. It may raise, which cancels the work.
+
+        Returns
+        -------
+        Pool
+
+        Examples
+        --------
+        >>> pool = Pool.from_texts(["good food", "slow service", "good food"], encoder="words")
+        >>> len(pool), len(pool.points)
+        (3, 2)
+        """
+        from algui.pools.frames import pool_of_list
+        from algui.pools.kinds import ColumnKind
+
+        options = {"missing": missing, "executor": executor, "progress": progress}
+        return pool_of_list(texts, ColumnKind.TEXT, encoder=encoder, **options)
+
+    @classmethod
+    def from_images(
+        cls,
+        paths: Iterable[str | os.PathLike[str] | None],
+        *,
+        encoder: "Encoder" = None,
+        missing: str | None = None,
+        executor: Executor | None = None,
+        progress: Progress = silent,
+    ) -> "Pool":
+        """Make a pool with a row for each picture.
+
+        Parameters
+        ----------
+        paths : iterable of str or path
+            A picture that cannot be read is named in `notes` and a warning. Its row is unusable.
+        encoder : str, path or callable, optional
+            By default DINOv2-small, which is downloaded once (88 MB). ``"pixels"`` needs no
+            download. Also an ONNX model's name on the Hugging Face Hub or its folder, or a function
+            from a list of paths to an array.
+        missing, executor, progress : optional
+            As in `from_texts`.
+
+        Returns
+        -------
+        Pool
+        """
+        from algui.pools.frames import pool_of_list
+        from algui.pools.kinds import ColumnKind
+
+        options = {"missing": missing, "executor": executor, "progress": progress}
+        return pool_of_list(paths, ColumnKind.PICTURE, encoder=encoder, **options)
+
+    @classmethod
+    def from_table(
+        cls,
+        table: Any,
+        columns: Sequence[str] | None = None,
+        *,
+        encoder: "Encoder" = None,
+        missing: str | None = None,
+        executor: Executor | None = None,
+        progress: Progress = silent,
+    ) -> "Pool":
+        """Make a pool of numbers, categories, booleans, dates, texts, picture paths and vectors.
+
+        Parameters
+        ----------
+        table : pandas.DataFrame, dict of columns, or list of dicts
+        columns : sequence of str, optional
+            The columns to learn from. By default, all that are not ids or empty: leave out any that
+            holds the answers.
+        missing : {"fill", "skip"}, optional
+            Whether a gap is filled, or makes its row unusable. By default it is filled, unless all
+            the columns are numbers.
+        encoder, executor, progress : optional
+            As in `from_texts` and `from_images`.
+
+        Returns
+        -------
+        Pool
+
+        Examples
+        --------
+        >>> Pool.from_table({"age": [31, None, 58], "member": [True, False, True]}).columns
+        ('age', 'age is missing', 'member=false', 'member=true')
+        """
+        from algui.pools.frames import pool_of_table
+
+        options = {"missing": missing, "executor": executor, "progress": progress}
+        return pool_of_table(table, columns, encoder=encoder, **options)
 
     @classmethod
     def of_table(
@@ -98,9 +267,34 @@ class Pool(Displayed):
         return cls(np.empty((table.matrix.shape[1], 0)), about=about, items=items, table=table)
 
     def replace(self, points: ArrayLike | None = None, **changes: Any) -> "Pool":
-        """A copy with other coordinates, or other values for the constructor's keywords."""
-        kept = {name: getattr(self, name) for name in ("columns", "about", "items", "table")}
-        return Pool(self.coordinates if points is None else points, **(kept | changes))
+        """Make a copy with some things changed.
+
+        Parameters
+        ----------
+        points : array-like, optional
+            Other coordinates. Without them, the copy shares this pool's.
+        **changes
+            Other values for the constructor's keywords.
+
+        Returns
+        -------
+        Pool
+        """
+        names = ("columns", "about", "items", "table", "encoding", "notes")
+        fields = {name: getattr(self, name) for name in names} | changes
+        if points is not None or fields["table"] is not self.table:
+            return Pool(self.coordinates if points is None else points, **fields)
+        twin = copy.copy(self)
+        twin._describe(**fields)
+        return twin
+
+    def check_movable(self) -> None:
+        """Raise `InputError` if the coordinates were encoded, since no cell could follow a move."""
+        if self.encoding is not None:
+            raise InputError(
+                "These points cannot be moved or added by hand, since their coordinates were "
+                "computed from the rows' cells."
+            )
 
     def __len__(self) -> int:
         return len(self.coordinates)
@@ -139,12 +333,26 @@ class Pool(Displayed):
     @cached_property
     def _grouping(self) -> tuple[Indices, Indices]:
         rows = np.arange(len(self))
-        leader = _first_twin(self.coordinates) if self.table is None else rows
+        leader = first_equal_row(self.coordinates) if self.table is None else rows
         leads = leader == rows
         leads[self.unusable_rows] = False
         point_of_row = (np.cumsum(leads) - 1)[leader]
         point_of_row[self.unusable_rows] = -1
         return frozen(np.flatnonzero(leads)), frozen(point_of_row)
+
+
+class _Adopted(np.ndarray[Any, np.dtype[np.float64]]):
+    """Marks coordinates that a pool may keep without a copy."""
+
+
+def adopted(coordinates: Floats) -> Floats:
+    """Hand a new array over to the pool that is made of it, which saves a copy."""
+    return coordinates.view(_Adopted)
+
+
+def default_columns(width: int) -> tuple[str, ...]:
+    """The names of an array's columns."""
+    return tuple("xyz"[:width] if width <= 3 else [str(n + 1) for n in range(width)])
 
 
 def per_pool(work: Callable[[Pool], _Value]) -> Callable[[Pool], _Value]:
@@ -190,7 +398,9 @@ def _coordinates(points: ArrayLike) -> Floats:
     if given.dtype == object and hasattr(points, "isna"):  # pandas has its own missing value.
         given = np.where(np.reshape(points.isna(), given.shape), np.nan, given)
     try:
-        values = np.array(given, np.float64, order="C")
+        values = np.array(
+            given, np.float64, order="C", copy=not isinstance(points, _Adopted) or None
+        )
     except (TypeError, ValueError, OverflowError):
         raise _first_bad_cell(given) from None
     if isinstance(points, np.ma.MaskedArray):
@@ -198,8 +408,29 @@ def _coordinates(points: ArrayLike) -> Floats:
     if np.isinf(values).any():
         row, column = np.argwhere(np.isinf(values))[0]
         raise InputError(f"Row {row}, column {column + 1} is infinite; coordinates must be finite.")
+    _warn_if_rounded(given, values)
     values += 0.0  # Turns -0.0 into 0.0, so that equal positions have equal bytes.
     return values
+
+
+def _warn_if_rounded(given: NDArray[Any], values: Floats) -> None:
+    """Warn of the first exact number that is neither its float nor that float's short decimal."""
+    if given.dtype.kind not in "iuO":
+        return
+    places = (
+        np.argwhere(np.abs(values) >= 2**53) if given.dtype != object else np.ndindex(*given.shape)
+    )
+    for row, column in places:
+        cell, value = given[row, column], float(values[row, column])
+        if isinstance(cell, int | np.integer | Fraction | Decimal) and value == value:
+            exact = Fraction(int(cell) if isinstance(cell, np.integer) else cell)
+            if exact not in (Fraction(value), Fraction(repr(value))):
+                warnings.warn(
+                    f"Row {row}, column {column + 1}: {cell} was rounded to {value!r}, so points "
+                    "that lay on one line may no longer do so. Scale them to small whole numbers.",
+                    stacklevel=4,
+                )
+                return
 
 
 def _first_bad_cell(given: np.ndarray[Any, Any]) -> InputError:
@@ -209,33 +440,3 @@ def _first_bad_cell(given: np.ndarray[Any, Any]) -> InputError:
         except (TypeError, ValueError, OverflowError):
             return InputError(f"Row {row}, column {column + 1} is {str(cell)!r}, not a number.")
     return InputError("Coordinates must be numbers.")
-
-
-def _first_twin(values: Floats) -> Indices:
-    """For each row, the lowest row with the same bytes."""
-    words = values.view(np.uint64)
-    hashes = np.zeros(len(values), np.uint64)
-    factors = np.random.default_rng(0).integers(2**63, size=words.shape[1], dtype=np.uint64) * 2 + 1
-    step = 1 + 2**16 // words.shape[1]
-    for start in range(0, len(words), step):
-        block = words[start : start + step]
-        hashes[start : start + step] = (block ^ (block >> 32)) @ factors
-    leader = np.empty(len(values), np.intp)
-    waiting = np.arange(len(values), dtype=np.int32)
-    # A hash table is far quicker than a sort. The lowest row in each slot leads its twins, and
-    # the rows that merely share the slot wait for another round, with other slots.
-    while len(waiting):
-        hashes *= _GOLDEN
-        bits = len(waiting).bit_length() + 1
-        slots = (hashes >> 64 - bits).view(np.int64)
-        lowest = np.full(2**bits, len(values), np.int32)
-        np.minimum.at(lowest, slots, waiting)
-        leader[waiting] = leaders = lowest[slots]
-        led = np.flatnonzero(leaders != waiting)
-        differ = np.zeros(len(led), np.bool_)
-        for start in range(0, len(led), step):
-            some = led[start : start + step]
-            pairs = words.take(waiting[some], axis=0), words.take(leaders[some], axis=0)
-            differ[start : start + step] = np.not_equal(*pairs).any(axis=1)
-        waiting, hashes = waiting[led[differ]], hashes[led[differ]]
-    return leader

@@ -215,7 +215,7 @@ def test_too_many_rows_or_bytes_are_refused_before_a_row_is_read(write):
 
 def test_too_many_columns_are_refused_unless_fewer_are_chosen(write):
     path = write((",".join(["0.5"] * (MAX_COLUMNS + 1)) + "\n") * 2)
-    with pytest.raises(TooLargeError, match=r"the limit is 1,024.*--columns"):
+    with pytest.raises(TooLargeError, match=r"the limit is 4,096.*--columns"):
         read_pool(path)
     assert len(read_pool(path, [1, 1025]).columns) == 2
     with pytest.raises(TooLargeError, match="the limit is 16,384"):

@@ -50,7 +50,7 @@ def test_a_pool_is_its_own_copy():
         ([[1j, 2]], "real numbers"),
         (np.zeros((2, 2, 2)), r"shape is \(2, 2, 2\)"),
         (np.broadcast_to(0.0, (10**9, 2)), "Too many rows"),
-        (np.zeros((1, 1025)), "Too many feature columns"),
+        (np.zeros((1, 4097)), "Too many feature columns"),
     ],
 )
 def test_bad_points_name_the_place_and_cause(rows, message):

@@ -349,8 +349,8 @@ def test_up_to_1024_columns():
     truth = rng.random(300) < 0.5
     rows = rng.standard_normal((300, 1024)) + 0.5 * truth[:, None]
     assert np.array_equal(played(version_space(Pool(rows)), truth, 12).guess, truth)
-    with pytest.raises(TooLargeError, match="1,024"):
-        Pool(np.zeros((3, 1025)))
+    with pytest.raises(TooLargeError, match="4,096"):
+        Pool(np.zeros((3, 4097)))
 
 
 def test_scipy_is_imported_only_when_needed():

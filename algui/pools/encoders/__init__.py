@@ -1,0 +1,1 @@
+"""Encoders turn texts, pictures and the other cells of a table into coordinates."""

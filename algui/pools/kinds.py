@@ -1,0 +1,120 @@
+"""Tells what kind of thing a column holds."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
+from pathlib import PurePath
+
+import numpy as np
+
+from algui.arrays import Floats
+from algui.pools.cells import is_missing, is_number, key
+from algui.pools.dates import date_formats
+from algui.pools.encoders.pictures import PICTURE_SUFFIXES
+from algui.pools.items import Cell, Items
+from algui.pools.rows import PackedRows, by_column
+
+TRUTH_VALUES = dict.fromkeys(("true", "yes", "t", "y"), "true") | dict.fromkeys(
+    ("false", "no", "f", "n"), "false"
+)
+_ID_NAME = re.compile(r"(?:.*[\W_])?(?i:id|uuid|guid)|.*[a-z](?:Id|ID)|(?i:index|unnamed: 0)")
+_SAMPLE_ROWS = 2_000
+_NEARLY_ALL = 0.95
+_FEWEST_WITHOUT_BRACKETS = 8
+_MOST_CATEGORIES = 100
+
+
+class ColumnKind(StrEnum):
+    """What a column holds, which decides how it is encoded."""
+
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+    CATEGORY = "category"
+    DATE = "date"
+    TEXT = "text"
+    PICTURE = "picture"
+    VECTOR = "vector"
+    ID = "id"
+    EMPTY = "empty"
+
+    @property
+    def is_feature(self) -> bool:
+        """Whether such a column is worth learning from."""
+        return self not in (ColumnKind.ID, ColumnKind.EMPTY)
+
+
+def kind_of(cells: Sequence[Cell], name: str = "", decimal: str = ".") -> ColumnKind:
+    """The kind of a column, from its name and a sample of its cells.
+
+    >>> [str(kind_of(cells)) for cells in (["1", "NA"], ["a", "b", "a"], ["[1, 2]"], ["a.png"])]
+    ['number', 'category', 'vector', 'picture']
+    """
+    filled = [cell for cell in cells if not is_missing(cell)]
+    filled = filled[:: 1 + len(filled) // _SAMPLE_ROWS]
+    if not filled:
+        return ColumnKind.EMPTY
+
+    def mostly(test: Callable[[Cell], object], share: float = _NEARLY_ALL) -> bool:
+        sample = filled[:: 1 + len(filled) // 200]
+        return sum(bool(test(cell)) for cell in sample) >= share * len(sample)
+
+    if mostly(lambda cell: PurePath(str(cell).strip()).suffix.lower() in PICTURE_SUFFIXES, 0.8):
+        return ColumnKind.PICTURE
+    values = {key(cell) for cell in filled}
+    if _ID_NAME.fullmatch(name.strip()) and len(values) >= _NEARLY_ALL * len(filled):
+        return ColumnKind.ID
+    if mostly(is_number):
+        return ColumnKind.NUMBER
+    if values <= TRUTH_VALUES.keys():
+        return ColumnKind.BOOLEAN
+    if date_formats(filled):
+        return ColumnKind.DATE
+    if mostly(lambda cell: vector(cell) is not None):
+        lengths = {len(found) for cell in filled[:200] if (found := vector(cell)) is not None}
+        if len(lengths) == 1:
+            return ColumnKind.VECTOR
+    return _kind_of_words(values, len(filled))
+
+
+def kinds_of(items: Items, places: Iterable[int] | None = None) -> dict[int, ColumnKind]:
+    """The kinds of these columns, or of all. A named text or picture column is taken as that."""
+    rows, width = items.rows, len(items.header)
+    if isinstance(rows, PackedRows):
+        sample = rows.sample()
+    else:
+        sample = by_column(rows[:: 1 + len(rows) // _SAMPLE_ROWS])
+    named = {items.text_column: ColumnKind.TEXT, items.image_column: ColumnKind.PICTURE}
+    return {
+        place: named.get(place) or kind_of(sample[place] if sample else [], items.header[place])
+        for place in (range(width) if places is None else places)
+    }
+
+
+def vector(cell: Cell) -> Floats | None:
+    """The numbers of a cell such as ``[0.1, 0.2]``; None if it is no such list."""
+    text = cell.strip() if isinstance(cell, str) else ""
+    in_brackets = text[:1] + text[-1:] in ("[]", "()", "{}")
+    parts = (text[1:-1] if in_brackets else text).replace(",", " ").replace(";", " ").split()
+    if len(parts) < (1 if in_brackets else _FEWEST_WITHOUT_BRACKETS):
+        return None
+    try:
+        numbers = np.array(parts, np.float64)
+    except ValueError:
+        return None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def _kind_of_words(values: set[str], cells: int) -> ColumnKind:
+    """Values that repeat are categories, codes that do not are ids, and the rest are texts."""
+    # Chinese, Japanese and Thai put no spaces between words, which are about two letters long.
+    words = np.mean([1 + v.count(" ") + sum(c >= "\u0e00" for c in v[:40]) / 2 for v in values])
+    repeated = len(values) <= cells / 2
+    if words >= 4:
+        is_choice = len(values) <= min(cells / 10, 20) and words < 8
+        return ColumnKind.CATEGORY if is_choice else ColumnKind.TEXT
+    are_codes = words < 2 and np.mean([bool(re.search(r"\d|@|://", v)) for v in values]) > 0.5
+    if repeated and (len(values) <= _MOST_CATEGORIES or words < 2):
+        return ColumnKind.CATEGORY
+    if are_codes:
+        return ColumnKind.ID
+    return ColumnKind.CATEGORY if words < 2 and len(values) <= 10 else ColumnKind.TEXT
