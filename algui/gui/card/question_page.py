@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from algui.gui.card.parts import asks_about_items, yielding_item_view
+from algui.gui.card.parts import asks_about_items, shrinkable_item_view
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import button
 from algui.session import checks, edits
@@ -51,7 +51,7 @@ class QuestionPage(QWidget):
         self._turn.timeout.connect(self._count_turn)
         self._drafts: dict[int, str] = {}
         """Notes that were typed for rows that have no answer yet."""
-        self.item, self.note_field = yielding_item_view(), NoteField()
+        self.item, self.note_field = shrinkable_item_view(), NoteField()
         self.note_button = button("Note  F2", self.edit_note, "quiet", "Add a note to this answer")
         self.note_button.setAccessibleName("Note")
         self.skip_button = button("Skip  S", self.skip, "quiet", "Leave this one for later")

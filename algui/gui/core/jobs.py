@@ -77,7 +77,7 @@ class Job(QObject):
         self._set_running(False)
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Block until the result is signalled, or for at most ``seconds``. True if nothing is left to come."""
+        """Wait for the result, at most ``seconds``. True if nothing is left to come."""
         deadline = None if seconds is None else time.monotonic() + seconds
         while self._running and self._run:
             self._run.join(None if deadline is None else max(0, deadline - time.monotonic()))
