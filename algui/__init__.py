@@ -9,6 +9,7 @@ from algui.files.tables.reading import read_pool
 from algui.lab.claims import check_claims
 from algui.lab.examples import example_pool
 from algui.lab.hunt import hunt
+from algui.lab.race_script import race
 from algui.pools.pool import Pool
 from algui.session.outcome import Status
 from algui.session.session import Session
@@ -22,6 +23,7 @@ __all__ = [
     "example_pool",
     "hunt",
     "open_session",
+    "race",
     "read_pool",
     "write_labels",
 ]

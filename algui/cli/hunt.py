@@ -6,18 +6,27 @@ import click
 
 from algui.cli import options
 from algui.cli.output import decimal, facts, progress_bar, report, say
+from algui.cli.plugins import NameOrFunction, plugin_option
+from algui.cli.source import Source
 from algui.errors import InputError
 from algui.files.atomic import check_target, replacing
 from algui.lab import hunt as hunts
-from algui.lab.objectives import OBJECTIVES
+from algui.lab.objectives import OBJECTIVES, OwnObjective
 from algui.spaces.build import PRIORS
 
 
 @click.command()
-@click.option("--points", type=int, required=True, metavar="M", help="The size of the pool.")
+@click.option(
+    "--points", type=int, metavar="M", help="The size of the pool. Default: that of --start."
+)
+@click.option(
+    "--start",
+    metavar="POOL",
+    help="A pool in the plane to climb from. With more --points than it has, it grows.",
+)
 @click.option(
     "--objective",
-    type=click.Choice(list(OBJECTIVES), case_sensitive=False),
+    type=NameOrFunction(OBJECTIVES, case_sensitive=False),
     default="gap",
     help=" ".join(f"{goal.name}: {goal.meaning}." for goal in OBJECTIVES.values()),
 )
@@ -27,10 +36,12 @@ from algui.spaces.build import PRIORS
 @click.option("--seed", type=int, default=0, metavar="N", help="Default: 0.")
 @click.option("--workers", type=int, metavar="N", help="Default: one process for each core.")
 @click.option("--out", type=options.FILE, metavar="FILE", help="Write the pool as a CSV: x, y.")
+@plugin_option
 @options.json_flag
 def hunt(
-    points: int,
-    objective: str,
+    points: int | None,
+    start: str | None,
+    objective: str | OwnObjective,
     prior: str,
     seconds: float | None,
     steps: int | None,
@@ -43,14 +54,17 @@ def hunt(
 
     Ctrl-C ends the search early and keeps the best pool so far.
     """
+    source = None if start is None else Source(name=start)
     if out:
         if out.suffix.lower() != ".csv":
             raise InputError(f"Cannot write {out}: the pool is a CSV file, which ends in .csv.")
-        check_target(out)
+        check_target(out, source.inputs if source else ())
+    first = source.load().pool if source else None
     with progress_bar("Hunting") as progress:
         find = hunts.hunt(
             points,
             objective=objective,
+            start=first,
             prior=prior,
             seconds=seconds,
             steps=steps,
@@ -65,7 +79,7 @@ def hunt(
             temporary.write_text(text, encoding="utf-8")
     data = {"value": float(find.value), "coordinates": find.points, "steps": find.steps}
     rows = [
-        (OBJECTIVES[objective].title, _value(find)),
+        (find.title, _value(find)),
         ("Points", _points(find)),
         ("Pools tried", f"{find.steps:,}"),
     ]

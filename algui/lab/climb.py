@@ -3,28 +3,41 @@
 A climb depends only on its seed and its length: not on where it runs, nor on when it pauses.
 """
 
+import hashlib
 import math
 import time
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from algui.lab.objectives import Objective, Score, score
-from algui.pools.pool import Pool
+from algui.lab import moves
+from algui.lab.moves import Points
+from algui.lab.objectives import Objective, Score, own_score, score
+from algui.pools.pool import About, Pool
 from algui.spaces.build import version_space
 
-Points = NDArray[np.int64]
-
-HOT, COLD = 0.004, 0.001
+HOT, COLD = 0.004, 0.0012
 """The temperature at the start and at the end, as a share of the score."""
 
-_MIRRORS = ((1, 1), (-1, -1), (-1, 1))
-"""Climbs take turns: no symmetry, a half turn, a reflection. Symmetry breeds ties."""
-_SYMMETRIC_SHARE = 0.6
+_SYMMETRIES = (
+    moves.HALF_TURN,
+    moves.QUARTER_TURN,
+    moves.TWO_MIRRORS,
+    moves.THIRD_TURN,
+    moves.HALF_TURN,
+    moves.NO_SYMMETRY,
+)
+"""Climbs take these in turn."""
+_BEST_TIES_SYMMETRIES = (moves.THIRD_TURN, moves.THIRD_TURN, moves.QUARTER_TURN, moves.NO_SYMMETRY)
+_BEST_TIES_HEAT = 0.4
+"""Gaps under the best ties are small, and so are the differences between them."""
+_START_HEAT = 0.5
+_SYMMETRIC_SHARE = 0.8
 _IDLE_MOVES = 30
-_REACH = 1.5
+_LEAST_REACH = 5
 _CROWDING = 1.5
+_TRIED_PLACES = 0.3
+"""The share of a growing climb in which only the new points move."""
 
 
 @dataclass(frozen=True)
@@ -36,21 +49,44 @@ class Peak:
 
 
 class Climb:
-    """Picklable, so that it can go to a worker and come back further on."""
+    """A climb in progress. It can be pickled, sent to a worker, and continued there."""
 
     def __init__(
-        self, size: int, objective: Objective, prior: str, *, seed: int, number: int, length: int
+        self,
+        size: int,
+        objective: Objective,
+        prior: str,
+        *,
+        seed: int,
+        number: int,
+        length: int,
+        start: Points | None = None,
     ) -> None:
-        self.number = number
-        self.length = length
-        self.steps = 0
+        self.number, self.length, self.steps = number, length, 0
         self.peak: Peak | None = None
         self._objective, self._prior = objective, prior
-        self._rng = np.random.default_rng([seed, number])
-        self._reach = round(_REACH * size)
-        self._mirror = np.array(_MIRRORS[number % len(_MIRRORS)])
-        self._points = self._scattered(size)
-        self._rank = 0.0
+        self._rng = rng = np.random.default_rng([seed, number])
+        self._by_labelings = prior == "uniform" and objective.function is None
+        """Whether the score depends on nothing but the labelings."""
+        self._heat = _BEST_TIES_HEAT if objective.ties == "best" else 1.0
+        symmetries = _BEST_TIES_SYMMETRIES if objective.ties == "best" else _SYMMETRIES
+        self._symmetry = symmetries[number % len(symmetries)]
+        self._reach = round(max(_LEAST_REACH, size / 3) * (1 + rng.random()))
+        self._from_start = start is not None
+        self._rank = -math.inf
+        self._scored: dict[bytes, tuple[Score | None, float]] = {}
+        if start is None:
+            self._points, self._orbits = moves.scattered(size, self._symmetry, self._reach, rng)
+            self._free_from = _SYMMETRIC_SHARE * length
+            return
+        centred = start - (start.min(axis=0) + start.max(axis=0)) // 2
+        if self._by_labelings and np.abs(centred).max() <= 2 * self._reach:
+            centred *= 1 + number % 2  # A finer grid has more room between the points.
+        self._reach = max(self._reach, math.ceil(1.25 * np.abs(centred).max()))
+        self._points = moves.grown(centred, size, self._reach, rng)
+        self._orbits = moves.single_orbits(size)[len(start) :]
+        self._free_from = _TRIED_PLACES * length if self._orbits else 0
+        self._heat *= _START_HEAT
 
     def advance(self, seconds: float) -> "Climb":
         """Take at least one step, and go on until the time or the climb is over."""
@@ -63,68 +99,49 @@ class Climb:
     def _step(self) -> None:
         """Score one new pool, and move there if it is good enough."""
         points = self._proposal()
-        temperature = HOT * (COLD / HOT) ** (self.steps / self.length)
+        temperature = self._heat * HOT * (COLD / HOT) ** (self.steps / self.length)
         # With the bar drawn first, most pools fail it long before their optimum is known.
-        bar = self._rank * math.exp(-temperature * self._rng.exponential())
+        bar = self._rank - abs(self._rank) * temperature * self._rng.exponential()
         placed = points - points.min(axis=0)
-        table = version_space(Pool(placed), prior=self._prior).table()
-        found = score(table, self._objective, bar)
+        found = self._score(placed, bar)
         self.steps += 1
-        if found is None:
+        if found is None or found.rank < bar - 1e-12:
             return
         self._points, self._rank = points, found.rank
         if self.peak is None or found.rank > self.peak.score.rank:
             self.peak = Peak(placed, found)
 
+    def _score(self, points: Points, bar: float) -> Score | None:
+        """The score; perhaps None if it is below the bar. A small grid repeats many pools."""
+        if self._objective.function is not None:
+            return own_score(Pool(points, about=About(prior=self._prior)), self._objective)
+        decisive = moves.turns(points) if self._by_labelings else points
+        key = hashlib.blake2b(decisive.tobytes(), digest_size=12).digest()
+        found, tried_bar = self._scored.get(key, (None, math.inf))
+        if found is None and bar < tried_bar:
+            table = version_space(Pool(points), prior=self._prior).table()
+            found = score(table, self._objective, bar)
+            self._scored[key] = found, bar
+        return found
+
     def _proposal(self) -> Points:
-        """A neighbour. Under the uniform prior, moves that change no labeling are made for free."""
-        if self.steps and self.peak is None:
+        """The next pool to score. Moves that cannot change the score are made without scoring."""
+        size, rng = len(self._points), self._rng
+        if not self.steps:
+            return self._points
+        if self.peak is None and not self._from_start:
             # No gap is proven yet, and a neighbour would be as slow. Inner points shorten proofs.
-            return self._scattered(len(self._points), _CROWDING)
-        if self._prior != "uniform" or not self.steps:
-            return self._moved()
-        turns = _turns(self._points)
+            self._points, self._orbits = moves.scattered(
+                size, self._symmetry, self._reach, rng, _CROWDING
+            )
+            return self._points
+        orbits = self._orbits if self.steps < self._free_from else moves.single_orbits(size)
+        if not self._by_labelings:
+            return moves.moved(self._points, orbits, self._reach, rng)
+        turns = moves.turns(self._points)
         for _ in range(_IDLE_MOVES):
-            points = self._moved()
-            if not np.array_equal(_turns(points), turns):
+            points = moves.moved(self._points, orbits, self._reach, rng)
+            if not np.array_equal(moves.turns(points), turns):
                 break
             self._points = points
         return points
-
-    def _moved(self) -> Points:
-        rng, size = self._rng, len(self._points)
-        while True:
-            points = self._points.copy()
-            row = int(rng.integers(size))
-            stride = (2 * self._reach) ** rng.random() / 2
-            points[row] += np.rint(rng.normal(0, stride, 2)).astype(np.int64)
-            if self.steps < _SYMMETRIC_SHARE * self.length:
-                self._copy_to_twin(points, row)
-            if np.abs(points).max() <= self._reach and _distinct(points):
-                return points
-
-    def _scattered(self, size: int, crowding: float = 0) -> Points:
-        while True:
-            points = self._rng.integers(-self._reach, self._reach + 1, (size, 2))
-            if crowding:
-                points = np.rint(points * self._rng.random((size, 1)) ** crowding).astype(np.int64)
-            for row in range(0, size, 2):
-                self._copy_to_twin(points, row)
-            if _distinct(points):
-                return points
-
-    def _copy_to_twin(self, points: Points, row: int) -> None:
-        """Rows pair off as 0 and 1, 2 and 3, and so on. An odd one out goes where it likes."""
-        if (self._mirror < 0).any() and row ^ 1 < len(points):
-            points[row ^ 1] = points[row] * self._mirror
-
-
-def _distinct(points: Points) -> bool:
-    return len(set(map(tuple, points.tolist()))) == len(points)
-
-
-def _turns(points: Points) -> Points:
-    """Which way each triple of points turns: the pool's order type."""
-    dx, dy = (axis[None, :] - axis[:, None] for axis in points.T)
-    turns: Points = np.sign(dx[:, :, None] * dy[:, None, :] - dy[:, :, None] * dx[:, None, :])
-    return turns

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
+import numpy as np
+
 from algui.assets import RESOURCES
-from algui.lab.objectives import OBJECTIVES, Objective
+from algui.lab.objectives import OBJECTIVES, Objective, found_note
 from algui.pools.pool import About, Pool
 
 
@@ -27,7 +29,7 @@ class Exhibit:
 
     @property
     def description(self) -> str:
-        return self.objective.note(self.text, "uniform")
+        return found_note(self.objective.title, self.text, "uniform")
 
     @property
     def commands(self) -> tuple[str, str]:
@@ -35,10 +37,23 @@ class Exhibit:
         tree = f"algui tree example:{self.name}"
         return f"{tree} --ties {self.objective.ties}", f"{tree} --strategy optimal"
 
+    @property
+    def proof_command(self) -> str:
+        """Writes a folder in which ``python check.py`` proves the value."""
+        return f"algui tree example:{self.name} --strategy optimal --proof {self.name}"
+
     def pool(self) -> Pool:
         return Pool(
             self.points, about=About(name=f"Hard pool: {self.title}", note=self.description)
         )
+
+
+def gap_ties(pool: Pool) -> str:
+    """The ties that make a gallery pool's gap; "first" for any other pool."""
+    for exhibit in gallery():
+        if np.array_equal(pool.points, exhibit.points) and exhibit.objective.ties:
+            return exhibit.objective.ties
+    return "first"
 
 
 @cache

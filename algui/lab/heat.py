@@ -9,8 +9,8 @@ import numpy as np
 from algui.arrays import Floats, Indices
 from algui.errors import InputError, TooLargeError
 from algui.geometry.regions import Box
-from algui.lab.objectives import Objective, score
-from algui.pools.pool import Pool
+from algui.lab.objectives import Objective, Score, own_score, score
+from algui.pools.pool import About, Pool
 from algui.progress import Progress, silent
 from algui.session.settings import Settings
 from algui.spaces.build import prior_of, version_space
@@ -57,18 +57,18 @@ def heat_map(
     usable = np.flatnonzero(pool.point_of_row >= 0)
     rows = np.union1d(pool.first_row, usable[pool.point_of_row[usable] == pool.point_of_row[row]])
     points, moving = pool.coordinates[rows], int(np.searchsorted(rows, row))
-    side = side or (_FINE if prior == "uniform" and len(pool.points) <= _FEW_POINTS else _COARSE)
+    flat = prior == "uniform" and objective.function is None
+    side = side or (_FINE if flat and len(pool.points) <= _FEW_POINTS else _COARSE)
     x, y = np.meshgrid(*_samples(box, side))
     cells = np.arange(x.size).reshape(x.shape)
-    if prior == "uniform":
+    if flat:
         cells = _cells(np.unique(np.delete(points, moving, axis=0), axis=0), x, y)
     values, rough = np.full(cells.max() + 1, np.nan), np.full(x.shape, np.nan)
     scored, shown = np.zeros(len(values), np.bool_), time.monotonic()
     for j, i, stride in _coarse_to_fine(side):
         if not scored[cell := cells[j, i]]:
             points[moving] = x[j, i], y[j, i]
-            table = version_space(Pool(points), hypotheses=settings.hypotheses, prior=prior).table()
-            if found := score(table, objective):
+            if found := _score(points, settings, str(prior), objective):
                 values[cell] = found.value
             scored[cell] = True
             progress(np.count_nonzero(scored) / len(scored))
@@ -78,6 +78,13 @@ def heat_map(
             shown = time.monotonic()
     finished: Floats = values[cells]
     return finished
+
+
+def _score(points: Floats, settings: Settings, prior: str, objective: Objective) -> Score | None:
+    if objective.function is not None:
+        return own_score(Pool(points, about=About(prior=prior)), objective)
+    space = version_space(Pool(points), hypotheses=settings.hypotheses, prior=prior)
+    return score(space.table(), objective)
 
 
 def _samples(box: Box, side: int) -> list[Floats]:

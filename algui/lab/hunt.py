@@ -2,18 +2,28 @@
 
 import itertools
 import math
+import pickle
 import time
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, nullcontext
-from dataclasses import dataclass, replace
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Integral, Real
 
 from algui.display import Displayed
 from algui.errors import InputError, TooLargeError
 from algui.lab.climb import Climb, Peak
-from algui.lab.objectives import OBJECTIVES, objective_named
+from algui.lab.moves import Points, on_grid
+from algui.lab.objectives import Objective, OwnObjective, found_note, objective_of
+from algui.lab.plugins import PluginFunction
 from algui.pools.pool import About, Pool
 from algui.progress import Progress, silent
 from algui.session.settings import Settings
@@ -22,38 +32,55 @@ from algui.workers import core_count, local_executor
 SECONDS = 20.0
 MIN_POINTS = 3
 
-_STEPS_PER_POINT = 100
+_STEPS_PER_POINT = 50
 _MIN_CLIMBS = 6
-_LEG_SECONDS = 0.25
+_SLICE_SECONDS = 0.25
 _POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
 class Find(Displayed):
-    """The hardest pool of a hunt, with its objective's value."""
+    """The best pool of a hunt.
+
+    Attributes
+    ----------
+    points : tuple of (int, int)
+        Whole coordinates, from 0.
+    pool : Pool
+        The same points, whose default prior is that of the hunt.
+    objective : str
+        The name of the objective or of your function. `title` is that name as it is printed.
+    prior : str
+        The prior's name.
+    value : Fraction or float
+        The objective's value. The built-in ones are exact under the uniform prior, and a gap's
+        optimum is always proven.
+    text : str
+        The value as it is printed. A gap under the uniform prior reads "350/342".
+    steps : int
+        How many pools the hunt has tried.
+    """
 
     points: tuple[tuple[int, int], ...]
-    """Small whole coordinates, from 0."""
     objective: str
     prior: str
     value: Fraction | float
-    """An exact fraction under the uniform prior. A gap's optimum is always proven."""
     text: str
-    """The value as it is printed. A gap under the uniform prior reads "350/342"."""
     steps: int
-    """How many pools the hunt has tried."""
+    title: str = field(repr=False)
 
     @property
     def pool(self) -> Pool:
         """The points as a pool, whose default prior is that of the hunt."""
-        note = OBJECTIVES[self.objective].note(self.text, self.prior)
+        note = found_note(self.title, self.text, self.prior)
         return Pool(self.points, about=About(name="Hard pool", note=note, prior=self.prior))
 
 
 def hunt(
-    points: int,
+    points: int | None = None,
     *,
-    objective: str = "gap",
+    objective: str | OwnObjective = "gap",
+    start: Pool | Find | None = None,
     prior: str = "uniform",
     seconds: float | None = None,
     steps: int | None = None,
@@ -63,34 +90,75 @@ def hunt(
     on_best: Callable[[Find], object] | None = None,
     progress: Progress = silent,
 ) -> Find:
-    """Search for the pool of so many points that maximises an objective.
+    """Search for the pool in the plane that makes an objective largest.
 
-    It runs for ``seconds`` (20 by default) or for ``steps``. The same steps and seed give the same
-    find, on any executor. It keeps ``workers`` tasks going, by default one for each core, in
-    processes of its own unless it is given an ``executor``, which it leaves running.
+    Ctrl-C ends the hunt early, and returns the best so far.
 
-    ``on_best`` gets each improvement. Ctrl-C ends the hunt early, and returns the best so far.
+    Parameters
+    ----------
+    points : int, optional
+        The size of the pool. By default that of `start`; a larger number grows `start`.
+    objective : {"gap", "gap-best", "q", "depth"} or callable, default "gap"
+        Greedy's Q over the optimal Q, with its worst or its best ties; its Q; its worst depth; or
+        a function that takes a `Pool` and returns a number. A function runs in this process
+        unless there is an `executor`, so a lambda or a notebook's function will do.
+    start : Pool or Find, optional
+        Points in the plane to climb from. They are shifted to start at 0, and coordinates that
+        are not whole are scaled to a grid.
+    prior : {"uniform", "volume", "margin"}, default "uniform"
+        The prior under which the objective is measured.
+    seconds : float, default 20
+        How long to run.
+    steps : int, optional
+        How many pools to try, in place of `seconds`. The same steps and seed give the same find,
+        on any executor.
+    seed : int, default 0
+        Fixes the random moves.
+    executor : concurrent.futures.Executor, optional
+        Where the climbs run; it is left running. By default, local processes, so a script needs
+        the guard ``if __name__ == "__main__"``.
+    workers : int, optional
+        How many climbs to run at a time; by default one for each core.
+    on_best : callable, optional
+        Called with each better `Find`.
+    progress : callable, optional
+        Called with the share done. An exception from it cancels the hunt.
+
+    Returns
+    -------
+    Find
+        The best pool, and its value.
+
+    Raises
+    ------
+    InputError
+        If an option is bad, or your function raises or returns no finite number.
+
+    Examples
+    --------
+    >>> find = hunt(5, objective=lambda pool: -pool.coordinates.max(), steps=100)
+    >>> len(hunt(6, objective=lambda pool: 0, start=find, steps=1).points)
+    6
     """
-    goal = objective_named(objective)
-    _check_whole("points", points, MIN_POINTS)
-    TooLargeError.check(points, goal.max_points, f"points for the objective {objective}")
+    goal = objective_of(objective)
+    points, first = _size_and_start(points, start, goal)
     _check_prior_and_seed(prior, seed)
     seconds = _time_allowed(seconds, steps)
     workers = core_count() if workers is None else _check_whole("workers", workers, 1)
     climbs = (
-        Climb(points, goal, prior, seed=seed, number=number, length=length)
+        Climb(points, goal, prior, seed=seed, number=number, length=length, start=first)
         for number, length in enumerate(_lengths(points, steps))
     )
-    board = _Board(objective, prior, on_best)
-    start = time.monotonic()
+    board = _Leaderboard(goal, prior, on_best)
+    began = time.monotonic()
     try:
         with (
-            local_executor(workers) if executor is None else nullcontext(executor) as chosen,
-            closing(_legs(climbs, chosen, workers)) as legs,
+            _executor_for(goal, executor, workers) as chosen,
+            closing(_run_in_slices(climbs, chosen, workers)) as slices,
         ):
-            for back in legs:
+            for back in slices:
                 board.record(back)
-                elapsed = time.monotonic() - start
+                elapsed = time.monotonic() - began
                 progress(board.steps / steps if steps else min(1, elapsed / seconds))
                 if board.steps and elapsed >= seconds:
                     break
@@ -104,11 +172,45 @@ def hunt(
     return replace(board.best, steps=board.steps)
 
 
-class _Board:
+def _size_and_start(
+    points: int | None, start: Pool | Find | None, goal: Objective
+) -> tuple[int, Points | None]:
+    pool = start.pool if isinstance(start, Find) else start
+    if pool is not None and not isinstance(pool, Pool):
+        raise InputError(f"start is an algui.Pool or a find, not {type(pool).__name__}.")
+    given = 0 if pool is None else len(pool.points)
+    if points is None and pool is None:
+        raise InputError("A hunt needs a number of points (--points), or a pool (--start).")
+    size = _check_whole("points", given if points is None else points, MIN_POINTS)
+    TooLargeError.check(size, goal.max_points, f"points for the objective {goal.name}")
+    if size < given:
+        raise InputError(f"The start has {given:,} points, so the hunt needs at least that many.")
+    return size, None if pool is None else on_grid(pool)
+
+
+def _executor_for(
+    goal: Objective, given: Executor | None, workers: int
+) -> AbstractContextManager[Executor]:
+    """Only a plugin's functions are sure to exist in a new process, so the others stay here."""
+    portable = goal.function is None or isinstance(goal.function, PluginFunction)
+    if given is None:
+        return local_executor(workers) if portable else ThreadPoolExecutor(1)
+    if isinstance(given, ProcessPoolExecutor):
+        try:
+            pickle.dumps(goal.function)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            raise InputError(
+                f"The objective {goal.name} cannot be sent to the executor's processes. Define it "
+                "at the top level of a module, or leave the executor out."
+            ) from None
+    return nullcontext(given)
+
+
+class _Leaderboard:
     """The best of all climbs. Of equal ones the lowest climb wins, whichever came back first."""
 
     def __init__(
-        self, objective: str, prior: str, on_best: Callable[[Find], object] | None
+        self, objective: Objective, prior: str, on_best: Callable[[Find], object] | None
     ) -> None:
         self.best: Find | None = None
         self.steps = 0
@@ -129,19 +231,20 @@ class _Board:
 
     def _find(self, peak: Peak) -> Find:
         points, score = tuple(map(tuple, peak.points.tolist())), peak.score
-        return Find(points, self._objective, self._prior, score.value, score.text, self.steps)
+        goal = self._objective
+        return Find(points, goal.name, self._prior, score.value, score.text, self.steps, goal.title)
 
 
-def _legs(
+def _run_in_slices(
     climbs: Iterator[Climb], executor: Executor, workers: int
 ) -> Generator[list[Climb], None, None]:
-    """The climbs that have come back from a worker, at short intervals, until all are over."""
+    """Run each climb in short slices of time, and yield those whose slice has just ended."""
     running: set[Future[Climb]] = set()
     waiting: list[Climb] = []
     try:
         while True:
             for climb in itertools.islice(itertools.chain(waiting, climbs), workers - len(running)):
-                running.add(executor.submit(Climb.advance, climb, _LEG_SECONDS))
+                running.add(executor.submit(Climb.advance, climb, _SLICE_SECONDS))
             if not running:
                 return
             done, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)

@@ -1,17 +1,26 @@
 """The ways in which a pool can be hard for greedy, and their exact values."""
 
+import reprlib
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Rational, Real
 
 from algui.errors import InputError
 from algui.pools.labelings import Table
+from algui.pools.pool import Pool
 from algui.search.costs import Costs
 from algui.search.effort import Effort, ExhaustedError
 from algui.search.grow import greedy_tree
+from algui.search.own_strategy import strategy_name
 from algui.search.tree import Queries
 
 PROOF_STEPS = 3_000_000
 """The search that one gap may take: a second or so, yet the same on every machine."""
+
+OwnObjective = Callable[[Pool], object]
+"""A user's function, which returns the number to make large."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +33,13 @@ class Objective:
     max_points: int
     ties: str | None = None
     """For a gap, greedy's tie-breaks; None if the optimum plays no part."""
+    function: OwnObjective | None = None
+    """The user's own function, if the objective is one."""
 
-    def note(self, text: str, prior: str) -> str:
-        """What a pool with this value says of itself. It stays true when the pool is edited."""
-        return f"{self.title} when the hunt found it: {text}, under the {prior} prior."
+
+def found_note(title: str, text: str, prior: str) -> str:
+    """The note of a found pool, worded to stay true when the pool is edited."""
+    return f"{title} when the hunt found it: {text}, under the {prior} prior."
 
 
 OBJECTIVES = {
@@ -58,10 +70,34 @@ class Score:
     """What a search climbs. It orders as the value does, and Q decides among equal depths."""
 
 
-def objective_named(name: str) -> Objective:
-    if name not in OBJECTIVES:
-        raise InputError(f"There is no objective {name!r}. Choose from: {', '.join(OBJECTIVES)}.")
-    return OBJECTIVES[name]
+def objective_of(given: str | OwnObjective) -> Objective:
+    """The built-in objective of a name, or the objective that a user's function defines."""
+    if callable(given):
+        name = strategy_name(given)
+        return Objective(name, name, f"The value of {name}(pool)", 100, function=given)
+    if not isinstance(given, str) or given not in OBJECTIVES:
+        raise InputError(f"There is no objective {given!r}. Choose from: {', '.join(OBJECTIVES)}.")
+    return OBJECTIVES[given]
+
+
+def own_score(pool: Pool, objective: Objective) -> Score:
+    """The value of a user's function; an ``InputError`` that names it if it fails."""
+    assert objective.function is not None
+    try:
+        value = objective.function(pool)
+    except Exception as error:
+        raise InputError(
+            f"The objective {objective.name} raised {type(error).__name__}: {error}"
+        ) from error
+    if not isinstance(value, Real) or not abs(value) <= sys.float_info.max:
+        raise InputError(
+            f"The objective {objective.name} returned {reprlib.repr(value)}, "
+            "which is not a finite number."
+        )
+    if isinstance(value, Rational):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+        return Score(exact, str(exact), float(exact))
+    return Score(float(value), f"{float(value):.6g}", float(value))
 
 
 def score(table: Table, objective: Objective, bar: float = 0) -> Score | None:

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from algui.arrays import Indices
 from algui.errors import InputError
 from algui.pools.labelings import Table
 from algui.progress import Progress, silent
-from algui.search.bounds import Bounds, guarantee
+from algui.search.bounds import Bounds, as_queries, guarantee
 from algui.search.effort import Effort
+from algui.search.fixed_depth import check_depth, cut_off, least_wrong, strategy_to_depth
 from algui.search.grow import grow, strategy_tree, tree_table
 from algui.search.own_strategy import OwnStrategy, strategy_name
 from algui.search.plan import plan
 from algui.search.solve import TIES, Solution, Solver
 from algui.search.strategies import strategy_function
-from algui.search.tree import Queries, QueryTree
+from algui.search.tree import Queries, QueryTree, mean_depth
 from algui.spaces.base import AnySpace, Facts
 
 DEFAULT_SECONDS = 30
@@ -38,6 +40,21 @@ class WholeTree:
     """Theorem 3's bound on greedy's Q over the optimal Q."""
     exact: bool
     """False if the masses come from sampling, so that all of this holds only for the sample."""
+    depth: int | None
+    """If given, only so many levels count, and "optimal" means the fewest wrong rows."""
+    expected_wrong: Queries
+    """The mean number of wrong rows at the leaves."""
+
+    @property
+    def depths(self) -> Indices:
+        """How many queries each labeling needs."""
+        depths = self.tree.depth[self.tree.leaf_of]
+        return depths if self.depth is None else depths.clip(max=min(self.depth, len(depths)))
+
+    @property
+    def expected_queries(self) -> Queries:
+        """Q, of the levels that count."""
+        return mean_depth(self.tree.weights, self.depths)
 
 
 def whole_tree(
@@ -46,19 +63,24 @@ def whole_tree(
     *,
     ties: str = "first",
     seconds: float | None = None,
+    depth: int | None = None,
     progress: Progress = silent,
 ) -> WholeTree:
     """The tree of a strategy, from this space on.
 
     ``seconds`` limits the search for the optimum or the ties. Without it the optimal strategy
-    gives the tree that a run follows, and the ties get ``DEFAULT_SECONDS``.
+    gives the tree that a run follows, and the ties get ``DEFAULT_SECONDS``. With a ``depth``, the
+    optimal strategy is the one that leaves the fewest rows wrong after so many queries.
     """
     if ties not in TIES:
         raise InputError(f"There are no {ties!r} ties. Choose from: {', '.join(TIES)}.")
     if ties != "first" and strategy != "greedy":
         name = strategy_name(strategy)
         raise InputError(f"Only the greedy strategy has {ties} ties, not the {name} strategy.")
-    effort = Effort(seconds=DEFAULT_SECONDS if seconds is None else seconds, progress=progress)
+    limit = DEFAULT_SECONDS if seconds is None else seconds
+    effort = Effort(seconds=limit, progress=progress)
+    if depth is not None:
+        return _to_depth(space, strategy, ties, limit, check_depth(depth), progress)
     tree = None
     if strategy not in ("greedy", "optimal"):
         tree = strategy_tree(space, strategy_function(strategy, space), progress)
@@ -79,6 +101,33 @@ def whole_tree(
         bounds=solver.bounds,
         guarantee=guarantee(table),
         exact=table.exact,
+        depth=None,
+        expected_wrong=as_queries(table, 0, 1),
+    )
+
+
+def _to_depth(
+    space: AnySpace,
+    strategy: str | OwnStrategy,
+    ties: str,
+    seconds: float,
+    depth: int,
+    progress: Progress,
+) -> WholeTree:
+    """The tree of at most ``depth`` queries, with the bounds of the whole tree."""
+    greedy = whole_tree(space, ties=ties, seconds=seconds, progress=progress)
+    if strategy == "greedy":
+        found = cut_off(greedy.tree, space, depth)
+    elif strategy == "optimal":
+        found = least_wrong(space, depth, seconds, progress)
+    else:
+        found = strategy_to_depth(space, strategy, depth, progress)
+    return replace(
+        greedy,
+        tree=found.tree,
+        depth=depth,
+        expected_wrong=found.expected_wrong,
+        proven_optimal=found.proven_least,
     )
 
 

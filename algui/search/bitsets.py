@@ -29,8 +29,8 @@ class Bitsets:
         self.uniform = is_uniform(table)
         self._order, self._half = _mirror_order(table)
         matrix = table.matrix
-        self._points = np.flatnonzero(matrix.any(axis=0) & ~matrix.all(axis=0))
-        packed = np.packbits(matrix.T[self._points].take(self._order, 1), 1, bitorder="little")
+        self.points = np.flatnonzero(matrix.any(axis=0) & ~matrix.all(axis=0))
+        packed = np.packbits(matrix.T[self.points].take(self._order, 1), 1, bitorder="little")
         self.columns = [int.from_bytes(column.tobytes(), "little") for column in packed]
         """For each open point, the set that calls it positive."""
         self.everything = (1 << len(table)) - 1
@@ -73,7 +73,7 @@ class Bitsets:
         """The tree that cuts from each set what ``choose`` picks, given its queries' sides."""
         points, counts = [], []
         order: list[int] = []
-        asked = list(zip(self._points.tolist(), self.columns, strict=True))
+        asked = list(zip(self.points.tolist(), self.columns, strict=True))
         waiting = [(self.everything, asked)]
         while waiting:
             members, columns = waiting.pop()

@@ -1,4 +1,4 @@
-"""The exact searches: branch and bound for the cheapest tree, and a full search for the dearest."""
+"""The exact searches: branch and bound for the least Q, and a full search for the worst ties."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from algui.search.tree import QueryTree
 
 _ENTRY_BYTES = 150
 _SAMPLE = 1_000
+_SMALL_COSTS = tuple(map(balanced_cost, range(7)))
 
 
 class _Search(ABC):
@@ -84,7 +85,7 @@ class _Search(ABC):
         return cost
 
 
-class Cheapest(_Search):
+class LeastCost(_Search):
     """The optimal tree or, if ``greedy``, the greedy tree with the best ties."""
 
     def __init__(self, sets: Bitsets, effort: Effort, *, greedy: bool = False) -> None:
@@ -171,19 +172,26 @@ class Cheapest(_Search):
         return cost + balanced[total]
 
 
-class Dearest(_Search):
+class WorstTies(_Search):
     """The greedy tree with the worst ties."""
 
     def cost(self) -> int:
         return self._settle(self._sets.everything, self._sets.total, self._sets.columns)
 
     def _settle(self, members: int, total: int, sides: list[int]) -> int:
-        known = self._known(members, total)
+        known = self._known(members, total, sides)
         return finish(self._solve(members, total, sides)) if known is None else known
 
-    def _known(self, members: int, total: int) -> int | None:
-        if self._sets.uniform and total <= 3:
-            return balanced_cost(total)
+    def _known(self, members: int, total: int, sides: Iterable[int]) -> int | None:
+        """The cost of a set, if it takes no search."""
+        if self._sets.uniform and total < len(_SMALL_COSTS):
+            if total <= 3:
+                return _SMALL_COSTS[total]
+            # Most sets are this small. A query that halves one leaves sides that ties cannot hurt.
+            halves = total // 2, total - total // 2
+            for side in sides:
+                if (side & members).bit_count() in halves:
+                    return _SMALL_COSTS[total]
         if not total or members.bit_count() <= 2:
             return total * (members.bit_count() - 1)
         return self._costs.get(members)
@@ -194,7 +202,7 @@ class Dearest(_Search):
         for light, mass in self._sets.evenest(sides):
             cost = total
             for side in ((light, mass), (light ^ members, total - mass)):
-                known = self._known(*side)
+                known = self._known(*side, sides)
                 cost += (yield self._solve(*side, sides)) if known is None else known
             if cost > most:
                 most, chosen = cost, light

@@ -6,7 +6,7 @@ from fractions import Fraction
 from algui.pools.labelings import Table
 from algui.search.bitsets import Bitsets
 from algui.search.bounds import as_queries
-from algui.search.branch import Cheapest, Dearest
+from algui.search.branch import LeastCost, WorstTies
 from algui.search.convex import Arcs
 from algui.search.effort import Effort
 from algui.search.tree import Queries
@@ -40,5 +40,5 @@ class Costs:
         if arcs := Arcs.of(self._table, goal, self._effort):
             return arcs.cost()
         if goal == "worst":
-            return Dearest(self._sets, self._effort).cost()
-        return Cheapest(self._sets, self._effort, greedy=goal == "best").below(limit)
+            return WorstTies(self._sets, self._effort).cost()
+        return LeastCost(self._sets, self._effort, greedy=goal == "best").below(limit)

@@ -74,12 +74,20 @@ def grow(table: Table, choose: Choose, progress: Progress = silent) -> QueryTree
 
 
 def strategy_tree(
-    space: AnySpace, strategy: Callable[[AnySpace, Bools], int], progress: Progress = silent
+    space: AnySpace,
+    strategy: Callable[[AnySpace, Bools], int],
+    progress: Progress = silent,
+    depth: int | None = None,
 ) -> QueryTree:
-    """The tree of any strategy, from this space on: just what a run would ask."""
+    """The tree of any strategy, from this space on: just what a run would ask.
+
+    After ``depth`` queries, greedy finishes the tree.
+    """
     path = [space]
 
-    def choose(answers: Facts) -> int:
+    def choose(answers: Facts) -> int | None:
+        if len(answers) == depth:
+            return None
         # A space is quicker to work out while the one before it is alive.
         path[len(answers) :] = [space.given(space.answers + answers)]
         return strategy(path[-1], path[-1].open)

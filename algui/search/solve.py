@@ -11,7 +11,7 @@ from algui.arrays import Indices
 from algui.pools.labelings import Table
 from algui.search.bitsets import Bitsets
 from algui.search.bounds import as_queries, cost_of, huffman_cost, lower_bounds, whole_weights
-from algui.search.branch import Cheapest, Dearest
+from algui.search.branch import LeastCost, WorstTies
 from algui.search.convex import Arcs
 from algui.search.effort import Effort
 from algui.search.grow import greedy_tree, is_uniform
@@ -79,9 +79,9 @@ class Solver:
                     tier *= 2
             effort.spend(0)
             if whole and goal == "worst":
-                return self._proven(Dearest(Bitsets(self._table), effort).tree())
+                return self._proven(WorstTies(Bitsets(self._table), effort).tree())
             if whole:
-                cheapest = Cheapest(Bitsets(self._table), effort, greedy=goal == "best")
+                least = LeastCost(Bitsets(self._table), effort, greedy=goal == "best")
                 cost = self._cost(tree)
                 # Low limits are quick to refute, and each one that is refuted raises the bound.
                 longest = (cost - floor) // _RAISES + 1
@@ -89,9 +89,9 @@ class Solver:
                 while floor < cost:
                     limit = min(cost, floor + step)
                     step = min(longest, 2 * step)
-                    floor = cheapest.below(limit)
+                    floor = least.below(limit)
                     if floor < limit:
-                        return self._proven(cheapest.tree())
+                        return self._proven(least.tree())
         if goal == "worst":
             return Solution(tree, tree.expected_queries, proven=False)
         return self._solution(tree, floor)
@@ -150,7 +150,7 @@ def _better(table: Table, depths: Indices, goal: str, effort: Effort) -> QueryTr
     if not _searchable(table) or (goal != "worst" and cost == huffman_cost(weights)):
         return None
     if goal == "worst":
-        dearest = Dearest(Bitsets(table), effort)
-        return dearest.tree() if dearest.cost() > cost else None
-    cheapest = Cheapest(Bitsets(table), effort, greedy=goal == "best")
-    return cheapest.tree() if cheapest.below(cost) < cost else None
+        worst = WorstTies(Bitsets(table), effort)
+        return worst.tree() if worst.cost() > cost else None
+    least = LeastCost(Bitsets(table), effort, greedy=goal == "best")
+    return least.tree() if least.below(cost) < cost else None

@@ -17,6 +17,12 @@ NONE = -1
 """The point of a leaf, the labeling of an inner node, and the parent of the root."""
 
 
+def mean_depth(weights: Masses, depths: Indices) -> Queries:
+    """The weighted mean of the labelings' depths; a fraction if the weights are exact."""
+    total, cost = weights.sum() or 1, weights @ depths.astype(weights.dtype)
+    return float(cost / total) if weights.dtype.kind == "f" else Fraction(int(cost), int(total))
+
+
 @dataclass(frozen=True, eq=False)
 class QueryTree:
     """A full binary tree with one leaf for each labeling of a table, weightless ones included.
@@ -132,11 +138,7 @@ class QueryTree:
     @cached_property
     def expected_queries(self) -> Queries:
         """Q: the mean depth of a leaf under the weights; 0 if there is no weight at all."""
-        total = self.weights.sum() or 1
-        cost = self.weights @ self.depth[self.leaf_of].astype(self.weights.dtype)
-        if self.weights.dtype.kind == "f":
-            return float(cost / total)
-        return Fraction(int(cost), int(total))
+        return mean_depth(self.weights, self.depth[self.leaf_of])
 
     @property
     def worst_queries(self) -> int:

@@ -217,7 +217,7 @@ def test_searches_do_not_use_the_stack():
     sets = Bitsets(Table(np.eye(size, dtype=bool), weights))
     sys.setrecursionlimit(len(inspect.stack(0)) + 50)
     try:
-        trees = [search(sets, Effort()).tree() for search in (branch.Cheapest, branch.Dearest)]
+        trees = [search(sets, Effort()).tree() for search in (branch.LeastCost, branch.WorstTies)]
     finally:
         sys.setrecursionlimit(limit)
     assert [tree.worst_queries for tree in trees] == [size - 1] * 2

@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from algui.errors import InputError
 from algui.files.atomic import check_target, replacing
 from algui.pools.pool import Pool
-from algui.search.tree import NONE, QueryTree
+from algui.search.tree import NONE, QueryTree, mean_depth
 
 TREE_SUFFIXES = (".json", ".dot", ".gv")
 FORMAT_VERSION = 1
@@ -21,48 +23,53 @@ def check_tree_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> No
     check_target(path, inputs)
 
 
-def write_tree(tree: QueryTree, pool: Pool, path: str | Path) -> None:
-    """Write a tree of the pool's whole hypothesis class, in the format that the suffix names."""
+def write_tree(tree: QueryTree, pool: Pool, path: str | Path, depth: int | None = None) -> None:
+    """Write a pool's tree, or its top ``depth`` levels, in the format that the suffix names."""
     check_tree_target(path)
     lines = _json if Path(path).suffix.lower() == ".json" else _dot
+    levels = tree.worst_queries if depth is None else min(depth, tree.worst_queries)
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(f"{line}\n" for line in lines(tree, pool))
+        file.writelines(f"{line}\n" for line in lines(tree, pool, levels))
 
 
-def _json(tree: QueryTree, pool: Pool) -> Iterator[str]:
+def _json(tree: QueryTree, pool: Pool, levels: int) -> Iterator[str]:
     """A flat list with a node on each line, since parsers refuse deep nesting."""
     head = {
         "format": "algui-tree",
         "version": FORMAT_VERSION,
         "classes": pool.about.classes,
         "labelings": int(tree.count[0]),
-        "expected_queries": float(tree.expected_queries),
-        "worst_queries": tree.worst_queries,
+        "expected_queries": float(
+            mean_depth(tree.weights, tree.depth[tree.leaf_of].clip(max=levels))
+        ),
+        "worst_queries": levels,
     }
     yield json.dumps(head, ensure_ascii=False).removesuffix("}") + ', "nodes": ['
-    for node in range(len(tree)):
+    nodes = np.flatnonzero(tree.depth <= levels)
+    for node in nodes.tolist():
         fields: dict[str, object] = {"labelings": int(tree.count[node]), "mass": tree.mass[node]}
         if tree.point[node] == NONE:
             fields["labeling"] = int(tree.labeling[node])
-        else:
-            negative, positive = tree.children[node].tolist()
+        elif tree.depth[node] < levels:
+            negative, positive = np.searchsorted(nodes, tree.children[node]).tolist()
             row = int(pool.first_row[tree.point[node]])
             fields |= {"row": row, "negative": negative, "positive": positive}
-        if name := _name(tree, pool, node):
+        if ("row" in fields or "labeling" in fields) and (name := _name(tree, pool, node)):
             fields["name"] = name
-        yield json.dumps(fields, ensure_ascii=False) + ("," if node + 1 < len(tree) else "")
+        yield json.dumps(fields, ensure_ascii=False) + ("," if node < nodes[-1] else "")
     yield "]}"
 
 
-def _dot(tree: QueryTree, pool: Pool) -> Iterator[str]:
+def _dot(tree: QueryTree, pool: Pool, levels: int) -> Iterator[str]:
     yield "digraph tree {"
     yield "  ordering=out;"
     yield '  node [shape=box, style=rounded, fontname="Helvetica", fontsize=11];'
     yield '  edge [arrowhead=none, fontname="Helvetica", fontsize=10];'
-    for node in range(len(tree)):
+    for node in np.flatnonzero(tree.depth <= levels).tolist():
         name = _name(tree, pool, node)
-        if tree.point[node] == NONE:
-            text = _quoted(name or f"labeling {tree.labeling[node]}")
+        if tree.point[node] == NONE or tree.depth[node] == levels:
+            several = f"{tree.count[node]:,} labelings" if tree.count[node] > 1 else ""
+            text = _quoted(several or name or f"labeling {tree.labeling[node]}")
             yield f"  {node} [label={text}, shape=plaintext];"
             continue
         lines = f"row {pool.first_row[tree.point[node]]}", name, f"{tree.count[node]:,} labelings"

@@ -1,0 +1,143 @@
+"""How a climb makes and changes pools of integer points.
+
+Hard pools are mostly symmetric, since symmetry makes ties, and have collinear points, which a small
+grid makes likely. So a pool is made of *orbits*: points that move together under a symmetry.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algui.errors import InputError
+from algui.pools.pool import Pool
+
+Points = NDArray[np.int64]
+
+_SAME = np.array([[[1, 0], [0, 1]]])
+_QUARTER, _THIRD, _MIRROR = np.array([[[0, -1], [1, 0]], [[0, -1], [1, -1]], [[-1, 0], [0, 1]]])
+
+
+def _group(turn: Points, order: int, *, mirrored: bool = False) -> Points:
+    turns = np.array([np.linalg.matrix_power(turn, power) for power in range(order)])
+    return np.concatenate([turns, turns @ _MIRROR]) if mirrored else turns
+
+
+NO_SYMMETRY = _SAME
+HALF_TURN = _group(-_SAME[0], 2)
+THIRD_TURN = _group(_THIRD, 3)
+"""A turn by 120 degrees, sheared to fit the grid. Shearing changes no labeling."""
+QUARTER_TURN = _group(_QUARTER, 4)
+TWO_MIRRORS = _group(-_SAME[0], 2, mirrored=True)
+
+_ON_AN_AXIS = 0.2
+_ONTO_A_LINE = 0.3
+_TRIES = 50
+_LARGEST_GRID = 2**24
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """Rows that move together. Each is the image of the first under one of ``maps``."""
+
+    rows: slice
+    maps: Points
+    on_axis: bool = False
+    """Whether the first point lies on a mirror or at the centre, and has to stay there."""
+
+
+def single_orbits(size: int) -> list[Orbit]:
+    """The orbits of a pool without symmetry."""
+    return [Orbit(slice(row, row + 1), NO_SYMMETRY) for row in range(size)]
+
+
+def scattered(
+    size: int, symmetry: Points, reach: int, rng: np.random.Generator, crowding: float = 0
+) -> tuple[Points, list[Orbit]]:
+    """A random pool, as symmetric as its size allows. ``crowding`` draws points to the centre."""
+    points = np.empty((0, 2), np.int64)
+    orbits: list[Orbit] = []
+    failures = 0
+    while len(points) < size:
+        group = symmetry if failures < _TRIES else NO_SYMMETRY
+        first = rng.integers(-reach, reach + 1, 2)
+        if crowding:
+            first = np.rint(first * rng.random() ** crowding).astype(np.int64)
+        if not orbits and size % len(group) % 2:
+            first[:] = 0
+        elif rng.random() < _ON_AN_AXIS:
+            first[rng.integers(2)] = 0
+        maps = group[np.sort(np.unique(group @ first, axis=0, return_index=True)[1])]
+        larger = np.vstack([points, maps @ first])
+        if len(larger) > size or not fits(larger, reach):
+            failures += 1
+            continue
+        orbits.append(Orbit(slice(len(points), len(larger)), maps, len(maps) < len(group)))
+        points = larger
+    return points, orbits
+
+
+def moved(points: Points, orbits: list[Orbit], reach: int, rng: np.random.Generator) -> Points:
+    """The pool with one orbit moved, a little or far, and often onto a line through two points."""
+    while True:
+        orbit = orbits[rng.integers(len(orbits))]
+        old = points[orbit.rows.start]
+        new = old + np.rint(rng.normal(0, (2 * reach) ** rng.random() / 2, 2)).astype(np.int64)
+        if orbit.on_axis:
+            new *= old != 0
+        elif rng.random() < _ONTO_A_LINE:
+            new = _nearest_on_line(new, *points[rng.integers(len(points), size=2)])
+        changed = points.copy()
+        changed[orbit.rows] = orbit.maps @ new
+        if fits(changed, reach):
+            return changed
+
+
+def grown(points: Points, size: int, reach: int, rng: np.random.Generator) -> Points:
+    """The pool with random points added until it has ``size``."""
+    while len(points) < size:
+        larger = np.vstack([points, rng.integers(-reach, reach + 1, 2)])
+        if fits(larger, reach):
+            points = larger
+    return points
+
+
+def fits(points: Points, reach: int) -> bool:
+    """Whether the points are distinct, and no coordinate is further than ``reach`` from 0."""
+    return np.abs(points).max() <= reach and len(set(map(tuple, points.tolist()))) == len(points)
+
+
+def turns(points: Points) -> Points:
+    """Which way each triple of points turns: the pool's order type, which fixes its labelings."""
+    dx, dy = (axis[None, :] - axis[:, None] for axis in points.T)
+    signs: Points = np.sign(dx[:, :, None] * dy[:, None, :] - dy[:, :, None] * dx[:, None, :])
+    return signs
+
+
+def on_grid(pool: Pool) -> Points:
+    """A pool's distinct points with whole coordinates, and if possible the same labelings."""
+    if pool.table is not None or len(pool.columns) != 2 or not len(pool.points):
+        raise InputError("A hunt starts from points in the plane: a pool of two columns.")
+    halves = pool.points / 2  # So that no span overflows.
+    shifted = halves - halves.min(axis=0)
+    for decimals in range(7):
+        if shifted.max() > _LARGEST_GRID / 10**decimals:
+            break
+        if (pool.points == pool.points.round(decimals)).all():
+            return np.rint(2 * shifted * 10**decimals).astype(np.int64)
+    unit = shifted / np.where(shifted.any(axis=0), shifted.max(axis=0), 1)
+    finest = np.rint(unit * _LARGEST_GRID).astype(np.int64)
+    if not fits(finest, _LARGEST_GRID):
+        raise InputError("Two points of the start are too close together for a hunt's grid.")
+    grids = (np.rint(unit * 2**power).astype(np.int64) for power in range(4, 24))
+    same = (g for g in grids if fits(g, _LARGEST_GRID) and (turns(g) == turns(finest)).all())
+    return next(same, finest)
+
+
+def _nearest_on_line(point: Points, a: Points, b: Points) -> Points:
+    if (a == b).all():
+        return point
+    step = (b - a) // math.gcd(*(b - a).tolist())
+    nearest: Points = a + round(float((point - a) @ step / (step @ step))) * step
+    return nearest
