@@ -71,7 +71,7 @@ def test_work_saved_with_a_plugin_opens_without_it(algui):
 )
 def test_a_bad_plugin_is_named(algui, source, message):
     Path("mine.py").write_text(source)
-    assert message in algui.refuses(f"tree {CIRCLE}")
+    assert message in algui(f"tree {CIRCLE}", status=2).stderr
 
 
 def test_a_missing_plugin_is_named(algui):
