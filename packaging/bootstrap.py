@@ -12,8 +12,11 @@ library, since nothing else is there yet.
 import ctypes
 import importlib.util
 import os
+import platform
+import re
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -31,22 +34,56 @@ TEST_PROGRAMS = {
     "rsvg-convert": "librsvg2-bin",
     "pdftoppm": "poppler-utils",
     "dot": "graphviz",
+    "chromium": "chromium",
 }
-"""What drives a real window and checks vector figures, and the Debian package that holds each."""
+"""What drives a real window and checks figures and pages, and the Debian package of each."""
+OLDEST_MACOS, OLDEST_LOCKED_MACOS, OLDEST_GLIBC = (13,), (14,), (2, 34)
+"""What the wheels of Qt and ONNX Runtime need. The locked ones also need Apple silicon on a Mac."""
 
 
 def main(arguments: list[str]) -> int:
     """Set up whatever is missing, then run the tests or algui."""
     environment = ROOT / ".venv"
     testing = arguments[:1] == ["test"]
+    locked = lock_fits()
     prepare_system(TEST_PROGRAMS if testing else {})
-    uv("sync", "--frozen", "--inexact", *([] if testing else ["--no-dev"]), into=environment)
     python = program(environment, "python")
+    if locked:
+        uv("sync", "--frozen", "--inexact", *([] if testing else ["--no-dev"]), into=environment)
+    else:
+        uv("venv", "--quiet", "--allow-existing", environment, into=environment)
+        wanted = "--only-binary=:all:", "--editable=.", *(["--group=dev"] if testing else [])
+        uv("pip", "install", "--quiet", "--python", python, *wanted, into=environment)
     if testing:
         os.chdir(ROOT)
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # Each core already has a worker.
         return hand_over(python, "-m", "pytest", "--numprocesses=auto", *arguments[1:])
     return hand_over(program(environment, "algui"), *arguments)
+
+
+def lock_fits() -> bool:
+    """Whether the locked packages have wheels for this system. Exit if no versions have."""
+    library, version = platform.libc_ver()
+    if library == "glibc" and numbers(version) < OLDEST_GLIBC:
+        sys.exit(
+            f"This Linux has glibc {version}, and the locked Qt needs 2.34 or newer, as in Debian "
+            "12 and Ubuntu 22.04. `pip install .` may find an older Qt that fits."
+        )
+    if not (macos := platform.mac_ver()[0]):
+        return True
+    if numbers(macos) < OLDEST_MACOS:
+        sys.exit(
+            f"This Python reports macOS {macos}, and algui needs macOS 13 or newer, since Qt and "
+            "ONNX Runtime have no packages for older ones."
+        )
+    if numbers(macos) >= OLDEST_LOCKED_MACOS and platform.machine() == "arm64":
+        return True
+    say("The locked packages need macOS 14 on Apple silicon. Taking the newest that fit this Mac.")
+    return False
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))
 
 
 def prepare_system(programs: dict[str, str]) -> None:
@@ -105,7 +142,7 @@ def uv(*arguments: str | Path, into: Path) -> None:
     tools = ROOT / ".tools"
     python, ready = program(tools, "python"), tools / f"uv-{UV_VERSION}"
     if not (ready.exists() and python.exists()):
-        say("Setting up. The first run downloads about 200 MB.")
+        say("Setting up. The first run downloads about 250 MB.")
         run(sys.executable, "-m", "venv", "--clear", tools)
         run(python, "-m", "pip", "install", "--quiet", f"uv=={UV_VERSION}")
         ready.touch()
@@ -133,6 +170,7 @@ def hand_over(executable: Path, *arguments: str) -> int:
     """Become the program, where the system allows that, so that Ctrl-C reaches only it."""
     if os.name == "posix":
         os.execv(executable, [str(executable), *arguments])
+    signal.signal(signal.SIGINT, lambda *_: None)  # The program gets Ctrl-C too, and decides.
     return subprocess.call([executable, *arguments])
 
 

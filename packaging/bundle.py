@@ -9,14 +9,19 @@ import shutil
 import subprocess
 import tempfile
 import tomllib
+from email.utils import parseaddr
 from pathlib import Path
 
 from bootstrap import FONT_PACKAGE, QT_LIBRARIES, ROOT, prepare_system, program, run, say
-from check_install import install
+from check_install import install, installed_package
 
 HERE = ROOT / "packaging"
 DIST = ROOT / "dist"
 NOTICES = "THIRD-PARTY-NOTICES.txt"
+DESCRIPTION = """label data with as few questions as possible
+ algui sorts texts, pictures and rows of tables into classes by asking about
+ the most informative ones. It has a window and a command line, and shows how
+ greedy active learning works."""
 
 
 def build_bundle(folder: Path) -> Path:
@@ -25,19 +30,28 @@ def build_bundle(folder: Path) -> Path:
     python = program(environment, "python")
     for plugin in environment.rglob("libqgtk3.so"):
         plugin.unlink()  # It would bring all of the building machine's GTK along.
+    package = installed_package(environment)
     # Beside the package, the script would make PyInstaller read the checkout instead.
     script = shutil.copy(ROOT / "algui" / "__main__.py", folder / "start.py")
     run(
         *(python, "-I", "-m", "PyInstaller", script, "--name=algui", "--noconfirm"),
         *("--distpath", DIST, "--workpath", folder / "work", "--specpath", folder),
-        # Commands and panels are imported by name, and resources are found at run time.
-        *("--collect-submodules=algui", "--collect-data=algui.resources", "--copy-metadata=algui"),
+        # Commands, panels and notebook views are imported by name, as is all of huggingface_hub,
+        # which also asks for the versions of the packages around it.
+        *("--collect-submodules=algui", "--collect-submodules=huggingface_hub"),
+        "--recursive-copy-metadata=algui",
+        *(f"--add-data={data}:algui/{data.name}" for data in data_folders(package)),
         # Neither is used, and readline is under the GPL.
         *("--exclude-module=tkinter", "--exclude-module=readline", "--log-level=WARN"),
     )
     bundle = DIST / "algui"
     run(python, "-I", HERE / "notices.py", bundle, bundle / NOTICES)
     return bundle
+
+
+def data_folders(package: Path) -> list[Path]:
+    """The folders of the installed package that hold files to be read, not modules."""
+    return [folder for name in ("resources", "manual") if (folder := package / name).is_dir()]
 
 
 def build_deb(bundle: Path, tree: Path) -> Path:
@@ -69,14 +83,21 @@ def control_fields(tree: Path) -> dict[str, str]:
         "Package": "algui",
         "Version": project["version"],
         "Architecture": subprocess.getoutput("dpkg --print-architecture"),
-        "Maintainer": os.environ.get("DEBFULLNAME", "The algui project"),
+        "Maintainer": maintainer(),
         "Installed-Size": str(size // 1024),
         "Depends": ", ".join([libc, *QT_LIBRARIES.values(), FONT_PACKAGE]),
         "Recommends": "fonts-inter, hicolor-icon-theme, shared-mime-info",
         "Section": "science",
         "Priority": "optional",
-        "Description": project["description"],
+        "Description": DESCRIPTION,
     }
+
+
+def maintainer() -> str:
+    """Debian requires an address. Unless the builder gives one, it is one that cannot exist."""
+    name = os.environ.get("DEBFULLNAME") or "The algui project"
+    given_name, address = parseaddr(os.environ.get("DEBEMAIL") or "no-reply@algui.invalid")
+    return f"{given_name or name} <{address}>"
 
 
 def placed(path: Path) -> Path:

@@ -5,16 +5,21 @@ python packaging/check_install.py /usr/bin/algui     a bundle, built or installe
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from bootstrap import ROOT, program, say, uv
 from check_window import press_keys
 
 SOURCES = ("wheel", "sdist", "git")
+GRID = [(x, y, "high" if 2 * x + 3 * y > 24 else "low") for x in range(10) for y in range(10)]
 
 
 def install(source: str, folder: Path, *groups: str) -> Path:
@@ -32,6 +37,11 @@ def install(source: str, folder: Path, *groups: str) -> Path:
     return environment
 
 
+def installed_package(environment: Path) -> Path:
+    (package,) = environment.glob("[Ll]ib/**/site-packages/algui")
+    return package
+
+
 def check_files(source: Path, installed: Path) -> None:
     """Every file of a folder of the checkout must have been installed."""
     for file in source.rglob("*.*"):
@@ -39,49 +49,74 @@ def check_files(source: Path, installed: Path) -> None:
             expect((installed / file.relative_to(source)).exists(), f"{file} is installed")
 
 
-def check_program(executable: Path, folder: Path) -> None:
-    """Label a table and export it, draw the window, solve an example and hunt."""
+@dataclass(frozen=True)
+class Program:
+    """An installed algui, and the folder that it runs in."""
 
-    def algui(command: str) -> str:
+    command: Sequence[str | Path]
+    folder: Path
+
+    def __call__(self, words: str, *more: str, typed: str = "", with_messages: bool = False) -> str:
+        """Run a command, which must succeed, and return its output."""
         done = subprocess.run(
-            [executable, *command.split()], cwd=folder, input="", capture_output=True, text=True
+            [*self.command, *words.split(), *more],
+            cwd=self.folder,
+            env=os.environ | {"ALGUI_CACHE_DIR": "cache"},  # Cached vectors would hide a fault.
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
         )
-        expect(done.returncode == 0, f"algui {command}\n{done.stderr}")
-        return done.stdout
+        expect(done.returncode == 0, f"algui {words}\n{done.stderr}")
+        return done.stdout + done.stderr * with_messages
 
-    cells = [(x, y, "high" if 2 * x + 3 * y > 24 else "low") for x in range(10) for y in range(10)]
-    lines = ["x,y,kind", *(",".join(map(str, row)) for row in cells)]
-    (folder / "pool.csv").write_text("\n".join(lines), encoding="utf-8")
+    def json(self, words: str, *more: str) -> Any:
+        return json.loads(self(words, *more, "--json"))
+
+
+def check_table(algui: Program) -> None:
+    """Label a table, resume it, and read its export back."""
+    lines = ["x,y,kind", *(",".join(map(str, row)) for row in GRID)]
+    (algui.folder / "pool.csv").write_text("\n".join(lines), encoding="utf-8")
     say(algui("--version").strip())
-
-    oracle = "--oracle kind --positive high"
-    run = json.loads(algui(f"label pool.csv {oracle} --session run.algui --out a.xlsx --json"))
+    run = algui.json(
+        "label pool.csv --oracle kind --positive high --session run.algui --out a.xlsx"
+    )
     expect(run["status"] == "identified" and run["wrong"] == 0, f"the labels are right: {run}")
-    saved = json.loads(algui("export run.algui --out b.csv --json"))
+    saved = algui.json("export run.algui --out b.csv")
     expect(saved["queries"] == run["queries"], "the saved work holds the answers")
-    expect(json.loads(algui("count a.xlsx --json"))["labelings"] == 6214, "the export reads back")
+    expect(algui.json("count a.xlsx")["labelings"] == 6214, "the export reads back")
 
-    if shutil.which("Xvfb") and shutil.which("xdotool"):
-        algui("label pool.csv --session window.algui")
-        keys = "".join("p" if cells[row][2] == "high" else "n" for row in run["queries"])
-        export = "export window.algui --json"
-        command = executable, "window.algui"
-        press_keys(command, folder, keys, lambda: json.loads(algui(export))["asked"])
-        expect(json.loads(algui(export)) == saved, "the window labels the pool with real keys")
-    else:
+
+def check_window(algui: Program) -> None:
+    """Label the table of ``check_table`` again, with real keys."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         say("The window was not driven with real keys: that needs Xvfb and xdotool.")
+        return
+    saved, export = algui.json("export run.algui"), "export window.algui"
+    algui("label pool.csv --session window.algui")
+    keys = "".join("p" if GRID[row][2] == "high" else "n" for row in saved["queries"])
+    command = *algui.command, "window.algui"
+    press_keys(command, algui.folder, keys, lambda: algui.json(export)["asked"])
+    expect(algui.json(export) == saved, "the window labels the pool with real keys")
 
+
+def check_analysis(algui: Program) -> None:
+    """Learn from many features, solve an example, and hunt in worker processes."""
     oracle = "--oracle digit --positive 8 --budget 40"
-    digits = json.loads(algui(f"label example:digits64 {oracle} --line line.json --json"))
+    digits = algui.json(f"label example:digits64 {oracle} --line line.json")
     expect(digits["wrong"] < digits["rows"] / 20, f"many features are learned: {digits}")
-    tree = json.loads(algui("tree example:circle,m=8 --strategy optimal --json"))
+    tree = algui.json("tree example:circle,m=8 --strategy optimal")
     expect(abs(tree["expected_queries"] - 348 / 58) < 1e-9, f"the optimum is found: {tree}")
-    found = json.loads(algui("hunt --points 6 --steps 40 --json"))
+    found = algui.json("hunt --points 6 --steps 40")
     expect(found["value"] >= 1, f"the hunt finds a pool: {found}")
-    # The window reads its icons and its lessons.
+
+
+def check_figures(algui: Program) -> None:
+    """Draw the window, which reads its icons and lessons, and export figures."""
     for view, name in ("window", "window.png"), ("canvas", "canvas.svg"), ("tree", "tree.pdf"):
         algui(f"figure example:circle,m=8 --view {view} --out {name}")
-        expect((folder / name).stat().st_size > 2000, f"{name} is drawn")
+        expect((algui.folder / name).stat().st_size > 2000, f"{name} is drawn")
 
 
 def expect(holds: bool, claim: str) -> None:
@@ -97,13 +132,14 @@ def main(sources: list[str]) -> None:
             folder, executable = Path(name), Path(source).absolute()
             if source in SOURCES:
                 environment = install(source, folder)
-                (package,) = environment.glob("[Ll]ib/**/site-packages/algui")
+                package = installed_package(environment)
                 check_files(ROOT / "algui", package)
                 executable = program(environment, "algui")
             else:
                 package = executable.resolve().parent / "_internal" / "algui"
             check_files(ROOT / "resources", package / "resources")
-            check_program(executable, folder)
+            for check in check_table, check_window, check_analysis, check_figures:
+                check(Program([executable], folder))
         say(f"{source}: passed")
 
 

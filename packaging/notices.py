@@ -3,6 +3,7 @@
 It runs in the bundle's build environment, and reads what is installed there.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -20,8 +21,13 @@ Qt and Qt for Python are used under the GNU Lesser General Public License, versi
 unmodified shared libraries in the bundle's folder _internal/PySide6, and you may replace them.
 Their source is at https://download.qt.io, and the notices of the code that Qt itself contains
 are at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+
+The bundle holds no model. Those for texts and pictures are downloaded on first use, under the
+licences that their pages state.
 """
-LICENCE_FILES = ("licen", "copying", "notice")
+LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+UNDECLARED = {"tokenizers": "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0"}
+"""The licences of packages whose wheels do not state theirs."""
 COMMON_LICENCES = Path("/usr/share/common-licenses")
 
 Notice = tuple[str, str]
@@ -33,22 +39,35 @@ def python_notices() -> Iterator[Notice]:
     for licence in Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix):
         if (licence / "LICENSE.txt").exists():
             yield f"Python {sys.version.split()[0]}", read(licence / "LICENSE.txt")
-    for name in sorted({"pyinstaller", *needs("algui")}):
+    yield from package_notices({"pyinstaller", *needs("algui")})
+
+
+def package_notices(names: set[str]) -> Iterator[Notice]:
+    """What each installed package declares, and the licence files that it ships."""
+    for name in sorted(names):
         package = metadata.distribution(name)
         declared = package.metadata.get_all("License-Expression") or []
         declared += package.metadata.get_all("License") or []
-        files = [f for f in package.files or () if f.name.lower().startswith(LICENCE_FILES)]
+        classifiers = package.metadata.get_all("Classifier") or []
+        declared += [line for line in classifiers if line.startswith("License ::")]
+        named = (file for file in package.files or () if LICENCE_FILE.search(str(file)))
+        files = [file for file in named if file.suffix not in (".py", ".pyc", ".pyi")]
         texts = [read(Path(file.locate())) for file in files]
-        yield f"{package.name} {package.version}", "\n\n".join([*declared, *texts])
+        text = "\n\n".join([*declared, *texts]) or UNDECLARED.get(name, "")
+        yield f"{package.name} {package.version}", text
 
 
 def needs(name: str) -> set[str]:
     """The installed packages that ``name`` depends on, directly or not."""
-    found: set[str] = set()
-    for requirement in map(Requirement, metadata.requires(name) or ()):
-        if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):
-            found |= {metadata.distribution(requirement.name).name, *needs(requirement.name)}
-    return found
+    waiting, seen = [(name, "")], set()
+    while waiting:
+        if (wanted := waiting.pop()) in seen:
+            continue
+        seen.add(wanted)
+        for other in map(Requirement, metadata.requires(wanted[0]) or ()):
+            if other.marker is None or other.marker.evaluate({"extra": wanted[1]}):
+                waiting += [(other.name, extra) for extra in ("", *other.extras)]
+    return {metadata.distribution(found).name for found, _ in seen} - {name}
 
 
 def system_notices(bundle: Path) -> Iterator[Notice]:

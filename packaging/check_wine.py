@@ -1,0 +1,107 @@
+"""Run algui's Windows code under Wine: the main commands, then tests that need no Qt.
+
+python packaging/check_wine.py FOLDER [PYTEST ARGUMENTS]
+
+It needs wine and micromamba on the path. FOLDER receives a Windows Python from conda-forge and the
+Windows wheels of the locked packages (about 2 GB), and is used again by later runs. The settings
+that Wine needs stay in this file, and out of the product.
+"""
+
+import os
+import shutil
+import struct
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bootstrap import ROOT, run, say, uv
+from check_install import Program, check_analysis, check_table, expect
+
+TESTS = ["tests/files", "tests/cli", "tests/session", "tests/pools", "tests/released"]
+
+
+def prepare(folder: Path) -> list[str | Path]:
+    """Install whatever is missing, and return the command that starts Windows' Python."""
+    python, ready = folder / "python", folder / "uv.lock"
+    packages = python / "Lib" / "site-packages"
+    os.environ |= {
+        "WINEPREFIX": str(folder / "wine"),
+        "WINEDEBUG": "-all",
+        # Wine's own C library lacks functions that numpy calls. Mono and Gecko are not needed.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",
+        "PYTHONPYCACHEPREFIX": windows_path(folder / "bytecode"),
+    }
+    if not (python / "python.exe").exists():
+        create = "create", "--yes", "--quiet", "--platform=win-64", "--channel=conda-forge"
+        run("micromamba", *create, "--prefix", python, "python=3.11")
+        (python / "bcryptprimitives.dll").write_bytes(random_bytes_library())
+    if not ready.exists() or ready.read_bytes() != (ROOT / "uv.lock").read_bytes():
+        listed, here = folder / "requirements.txt", ROOT / ".venv"
+        uv("export", "--quiet", "--frozen", "--no-hashes", "--output-file", listed, into=here)
+        windows = "--python-platform=windows", "--python-version=3.11", "--link-mode=copy"
+        uv("pip", "install", "--quiet", *windows, "--target", packages, "-r", listed, into=here)
+        shutil.copyfile(ROOT / "uv.lock", ready)
+    for finder in packages.glob("__editable__*algui*finder.py"):  # It holds this system's paths.
+        finder.write_text(finder.read_text().replace(f"'{ROOT}", f"'Z:{ROOT}"))
+    return ["wine", python / "python.exe"]
+
+
+def random_bytes_library() -> bytes:
+    """A DLL that forwards ProcessPrng to its older name in advapi32.
+
+    Wine 8 lacks that function, and every package that is built with Rust imports it.
+    """
+    start, names = 0x1000, b"bcryptprimitives.dll\0ProcessPrng\0advapi32.SystemFunction036\0"
+    library, function, target = (start + 50 + names.index(n) for n in (b"bcr", b"Pro", b"adv"))
+    exports = struct.pack("<12x7I", library, 1, 1, 1, start + 40, start + 44, start + 48)
+    exports += struct.pack("<IIH", target, function, 0) + names
+    header = b"MZ" + bytes(58) + struct.pack("<I", 64) + b"PE\0\0"
+    header += struct.pack("<HH12xHH", 0x8664, 1, 240, 0x2022)
+    header += struct.pack("<H22xQIIH6xH6xII", 0x20B, 0x180000000, 0x1000, 512, 6, 6, 0x2000, 512)
+    header += struct.pack("<4xHH36xIII120x", 3, 0x160, 16, start, len(exports))
+    header += struct.pack("<8s4I12xI", b".edata", len(exports), start, 512, 512, 0x40000040)
+    return header.ljust(512, b"\0") + exports.ljust(512, b"\0")
+
+
+def windows_path(path: Path) -> str:
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def check_windows_habits(algui: Program) -> None:
+    """What goes wrong only on Windows: patterns in arguments, pipes, quotes and long paths."""
+    folder = algui.folder
+    (folder / "line.csv").write_text("x\n1\n2\n3\n4\n")
+    (folder / "labels1.csv").write_text("Not algui's.")
+    said = algui("label line.csv --classes né,猫 --out labels[1].csv --session", "my work.algui",
+                 typed="猫\nq\n", with_messages=True)  # fmt: skip
+    expect((folder / "labels1.csv").read_text() == "Not algui's.", "arguments are not expanded")
+    labels = (folder / "labels[1].csv").read_text(encoding="utf-8")
+    expect("猫,asked" in labels and "猫" in said, f"pipes carry UTF-8\n{said}")
+    expect('"my work.algui"' in said, f"the command to resume can be pasted\n{said}")
+    extended = "\\\\?\\" + windows_path(folder / "my work.algui")
+    expect(algui.json("export", extended)["asked"] == 1, "work opens by an extended path")
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments or not (shutil.which("wine") and shutil.which("micromamba")):
+        sys.exit(__doc__)
+    folder = Path(arguments[0]).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    python = prepare(folder)
+    with TemporaryDirectory(prefix="algui-") as name:
+        algui = Program([*python, "-m", "algui"], Path(name))
+        for check in check_table, check_analysis, check_windows_habits:
+            check(algui)
+    say("The commands passed under Wine.")
+    # Wine 8 cannot load the locked Qt. Python there also needs real pipes for its streams.
+    pytest = [*python, "-m", "pytest", "-p", "no:pytest-qt", "-p", "no:cacheprovider"]
+    done = subprocess.run(
+        [*pytest, *(arguments[1:] or TESTS)], cwd=ROOT, input=b"", capture_output=True, check=False
+    )
+    sys.stdout.buffer.write(done.stdout + done.stderr)
+    return done.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
