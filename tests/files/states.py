@@ -33,6 +33,13 @@ def rich_state(state):
     )
 
 
+def encoded_pool():
+    """Six rows with a text, a category and a number with a gap."""
+    texts = ["good food", "slow service", "good wine", "cold food", "slow and cold", "good"]
+    table = {"text": texts, "city": list("ababab"), "age": [31, None, 58, 20, 44, 31]}
+    return Pool.from_table(table, encoder="words").replace(notes=["A note."])
+
+
 def everything(value):
     """Plain values, with the fields that ``==`` leaves out."""
     if isinstance(value, Pool):

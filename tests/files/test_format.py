@@ -17,6 +17,7 @@ from algui import InputError, Pool, open_session, write_labels
 from algui.files.items import image_path
 from algui.files.work import contents, schema
 from algui.files.work.session_file import SessionFile, load_state
+from algui.pools.encoding import coordinates_like
 from algui.pools.items import Items
 from algui.pools.labelings import Table
 from algui.pools.pool import About, Shape
@@ -25,7 +26,7 @@ from algui.session.answer import Answer
 from algui.session.round import Round
 from algui.session.settings import Settings
 from algui.session.state import State
-from tests.files.states import everything, rich_state
+from tests.files.states import encoded_pool, everything, rich_state
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -139,7 +140,7 @@ def test_version_1_tells_imported_answers_by_their_time(folder):
         ("settings", Settings, "", ""),
         ("answer", Answer, "", "position positive spot_check"),
         ("disagreement", Answer, "", ""),
-        ("about", About, "", "columns"),
+        ("about", About, "", "columns notes"),
         ("items", Items, "rows pictures", "counts"),
         ("table", Table, "matrix", ""),
         ("round", Round, "frozen", ""),
@@ -153,7 +154,7 @@ def test_the_schema_names_every_field(kind, holder, elsewhere, added):
 
 
 def test_every_part_of_a_pool_is_stored():
-    stored = {"points", "columns", "about", "items", "table"}
+    stored = {"points", "columns", "about", "items", "table", "encoding", "notes"}
     assert set(inspect.signature(Pool).parameters) == stored
 
 
@@ -171,6 +172,18 @@ def test_all_of_a_state_is_saved_and_each_change_to_it(folder):
             for state in (replace(rich, **change), rich):
                 file.save(state)
                 assert everything(load_state(path)) == everything(state)
+
+
+def test_an_encoded_pool_keeps_its_encoding(tmp_path):
+    """Every field is compared, so this fails if ``Encoding`` gains one that is not saved."""
+    pool = encoded_pool()
+    SessionFile.create(tmp_path / "a.algui", State(pool)).close()
+    saved = load_state(tmp_path / "a.algui").pool
+    assert everything(saved) == everything(pool)
+    assert {field.name for field in fields(pool.encoding.parts[0])} == set(
+        pool.encoding.to_plain()[0]["parts"][0]
+    )
+    np.testing.assert_allclose(coordinates_like(saved, pool.items), pool.coordinates, atol=1e-6)
 
 
 def test_a_strategy_of_ones_own_is_not_stored(folder):

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from algui.arrays import Floats
 from algui.files.paths import found_path, stored_path
+from algui.files.work import schema
 from algui.files.work.pieces import PartReader, Pieces, array_pieces, json_piece
+from algui.pools.encoders.fitted import Encoding
 from algui.pools.items import Items
 from algui.pools.labelings import Table, as_masses
 from algui.pools.pool import About, Pool, Shape
@@ -21,9 +24,14 @@ def changed_pool_parts(old: Pool | None, new: Pool, folder: Path) -> Iterator[tu
     """The parts that differ. Paths are stored relative to ``folder``."""
     if new is old:
         return
-    if old is None or (new.about, new.columns) != (old.about, old.columns):
+    if old is None or any(
+        getattr(new, n) != getattr(old, n) for n in ("about", "columns", "notes")
+    ):
         source = new.about.source and stored_path(new.about.source, folder)
-        yield "about", [json_piece("about", new.about, source=source, columns=new.columns)]
+        given = {"source": source, "columns": new.columns, "notes": new.notes}
+        yield "about", [json_piece("about", new.about, **given)]
+    if old is None or new.encoding is not old.encoding:
+        yield "encoding", () if new.encoding is None else _encoding_pieces(new.encoding)
     if old is None or not same_coordinates(new, old):
         yield "coordinates", array_pieces(new.coordinates, _smallest_type(new.coordinates))
     if old is None or new.items is not old.items:
@@ -36,28 +44,38 @@ def changed_pool_parts(old: Pool | None, new: Pool, folder: Path) -> Iterator[tu
 
 def same_coordinates(one: Pool, other: Pool) -> bool:
     first, second = one.coordinates, other.coordinates
-    return first.shape == second.shape and np.array_equal(first, second, equal_nan=True)
+    return first is second or np.array_equal(first, second, equal_nan=True)
 
 
 def stored_pool(reader: PartReader) -> Pool:
-    about, columns = stored_about(reader)
     return Pool(
         stored_coordinates(reader),
-        columns=columns,
-        about=about,
         items=stored_items(reader),
         table=stored_table(reader),
+        encoding=stored_encoding(reader),
+        **stored_description(reader),
     )
 
 
-def stored_about(reader: PartReader) -> tuple[About, list[str]]:
-    """What the pool says of itself, and the names of its features."""
+def stored_description(reader: PartReader) -> dict[str, Any]:
+    """The pool's ``about``, ``columns`` and ``notes``."""
     if (fields := reader.record("about")) is None:
         raise ValueError("the pool's description is missing")
-    columns = fields.pop("columns")
+    others = {name: fields.pop(name) for name in ("columns", "notes")}
     fields |= {"shape": Shape(fields["shape"]), "classes": tuple(fields["classes"])}
     fields["source"] = _path(fields["source"], reader.folder)
-    return About(**fields), columns
+    return {"about": About(**fields), **others}
+
+
+def stored_encoding(reader: PartReader) -> Encoding | None:
+    pieces = reader.pieces("encoding")
+    if (head := reader.record("encoding", pieces)) is None:
+        return None
+    arrays = {
+        name: np.frombuffer(piece, array["type"]).reshape(array["shape"])
+        for (name, array), piece in zip(head["arrays"].items(), pieces, strict=True)
+    }
+    return Encoding.from_plain(head["fields"], arrays)
 
 
 def stored_coordinates(reader: PartReader) -> Floats:
@@ -100,6 +118,14 @@ def _item_pieces(items: Items, folder: Path) -> Pieces:
     pictures_folder = items.folder and stored_path(items.folder, folder)
     yield json_piece("items", items, folder=pictures_folder, counts=[count for count, _ in blocks])
     yield from (block for _, block in blocks)
+
+
+def _encoding_pieces(encoding: Encoding) -> Pieces:
+    fields, arrays = encoding.to_plain()
+    types = {name: array.dtype.newbyteorder("<").str for name, array in arrays.items()}
+    listed = {n: schema.record("array", array, type=types[n]) for n, array in arrays.items()}
+    yield json_piece("encoding", fields=fields, arrays=listed)
+    yield from (array.astype(types[name], copy=False).tobytes() for name, array in arrays.items())
 
 
 def _table_pieces(table: Table) -> Pieces:

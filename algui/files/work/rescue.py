@@ -116,8 +116,8 @@ class _Salvage:
         return list(said[0].values()), spot_checks
 
     def pool(self, given: Pool | None) -> tuple[About, Pool | None]:
-        described = self.part(pool_parts.stored_about, "the pool's description")
-        about, columns = described or (About(), None)
+        described = self.part(pool_parts.stored_description, "the pool's description") or {}
+        about = described.get("about", About())
         with suppress(*_UNREADABLE):
             return about, pool_parts.stored_pool(self._reader)
         coordinates = self.part(pool_parts.stored_coordinates, "the rows")
@@ -132,9 +132,10 @@ class _Salvage:
             return about, given.replace(about=replace(given.about, classes=classes))
         items = self.part(pool_parts.stored_items, "the rows' cells, which --pool TABLE restores")
         table = self.part(pool_parts.stored_table, "the table of hypotheses")
+        encoding = self.part(pool_parts.stored_encoding, "how the rows were encoded")
         with suppress(InputError):
             if coordinates is not None:
-                pool = Pool(coordinates, columns=columns, about=about, items=items, table=table)
+                pool = Pool(coordinates, items=items, table=table, encoding=encoding, **described)
                 return about, pool
         return about, None
 

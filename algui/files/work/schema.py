@@ -41,7 +41,9 @@ _FIELDS_1 = {
 _FIELDS_2 = _FIELDS_1 | {
     "answer": (*_FIELDS_1["answer"], "label", "origin", "by", "note", "corrected"),
     "settings": (*_FIELDS_1["settings"], "classes", "accuracy", "hints"),
+    "about": (*_FIELDS_1["about"], "notes"),
     "array": ("shape", "type"),
+    "encoding": ("fields", "arrays"),
     "run": ("rounds", "round", "keys", "disagreements"),
     "round": ("number", "seed", "answered"),
     "disagreement": (
@@ -65,6 +67,7 @@ SCHEMAS = {
         {
             "answer": _answer_1_to_2,
             "settings": lambda old: old | {"classes": None, "accuracy": None, "hints": True},
+            "about": lambda old: old | {"notes": []},
             "array": lambda old: old | {"type": None},
         },
     ),
