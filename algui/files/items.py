@@ -5,10 +5,12 @@ from pathlib import Path
 
 from algui.files.paths import found_path
 from algui.files.tables.columns import Header
-from algui.pools.cells import ADDED_COLUMNS, is_blank, is_number, key
-from algui.pools.pool import Pool
+from algui.pools.cells import is_added, is_blank, is_number, is_vector
+from algui.pools.pool import Pool, per_pool
 
 _MAX_FEATURES_SHOWN = 24
+_ROWS_SAMPLED = 50
+_SENTENCE_WORDS = 3
 
 
 def has_item(pool: Pool) -> bool:
@@ -16,7 +18,9 @@ def has_item(pool: Pool) -> bool:
     items = pool.items
     if items is None:
         return False
-    return items.pictures is not None or bool(set(_visible(pool)) - set(items.features))
+    if items.pictures is not None or pool.encoding is not None:
+        return True
+    return bool(set(_visible(pool)) - set(items.features))
 
 
 def row_id(pool: Pool, row: int) -> str:
@@ -34,8 +38,13 @@ def row_title(pool: Pool, row: int) -> str:
 
 
 def row_text(pool: Pool, row: int) -> str:
-    """The row's cell in the text column; empty if there is none."""
-    return _cell(pool, row, "text_column")
+    """The row's text; empty if there is none. Several texts become paragraphs under their names."""
+    places = _text_columns(pool)
+    if pool.items is None or len(places) < 2:
+        return str(pool.items.rows[row][places[0]]) if pool.items and places else ""
+    header, cells = Header(pool.items.header, ""), pool.items.rows[row]
+    filled = (place for place in places if not is_blank(cells[place]))
+    return "\n\n".join(f"{header.title(place)}: {str(cells[place]).strip()}" for place in filled)
 
 
 def image_path(pool: Pool, row: int) -> Path | None:
@@ -56,11 +65,11 @@ def row_fields(pool: Pool, row: int, *, features: bool = True) -> list[tuple[str
     if items is None:
         values = (repr(value).removesuffix(".0") for value in pool.coordinates[row].tolist())
         return list(zip(pool.columns, values, strict=True))[:_MAX_FEATURES_SHOWN]
-    elsewhere = {items.id_column, items.text_column, items.image_column}
+    elsewhere = {items.id_column, items.image_column, *_text_columns(pool)}
     elsewhere |= set(items.features[_MAX_FEATURES_SHOWN if features else 0 :])
     header, cells = Header(items.header, ""), items.rows[row]
     shown = (p for p in _visible(pool) if p not in elsewhere and not is_blank(cells[p]))
-    return [(header.title(place), str(cells[place]).strip()) for place in shown]
+    return [(header.title(p), str(cells[p]).strip()) for p in shown if not is_vector(cells[p])]
 
 
 def row_summary(pool: Pool, row: int) -> str:
@@ -74,12 +83,28 @@ def row_summary(pool: Pool, row: int) -> str:
     return " ".join((row_text(pool, row)[:400] or (image.name if image else fields)).split())
 
 
+@per_pool
+def _text_columns(pool: Pool) -> list[int]:
+    """The text column, and every other feature that holds sentences, in the table's order."""
+    items = pool.items
+    if items is None:
+        return []
+    places = {items.text_column}
+    if pool.encoding is not None:
+        rows = [items.rows[row] for row in range(min(len(pool), _ROWS_SAMPLED))]
+        for place in set(items.features) - {items.image_column}:
+            texts = [
+                str(r[place]) for r in rows if not is_blank(r[place]) and not is_vector(r[place])
+            ]
+            if sum(len(text.split()) for text in texts) > _SENTENCE_WORDS * len(texts):
+                places.add(place)
+    return [place for place in _visible(pool) if place in places]
+
+
 def _visible(pool: Pool) -> list[int]:
     assert pool.items is not None
     names = enumerate(pool.items.header)
-    return [
-        p for p, name in names if p != pool.items.label_column and key(name) not in ADDED_COLUMNS
-    ]
+    return [p for p, name in names if p != pool.items.label_column and not is_added(name)]
 
 
 def _cell(pool: Pool, row: int, role: str) -> str:

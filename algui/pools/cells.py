@@ -8,13 +8,15 @@ from typing import Any
 
 from algui.pools.items import Cell
 
-LABEL, SOURCE, CONFIDENCE = ADDED_COLUMNS = ("algui_label", "algui_source", "algui_confidence")
-"""The columns that an export adds."""
+ADDED_COLUMNS = ("algui_label", "algui_source", "algui_confidence", "algui_note", "algui_by")
+"""The columns that an export may add."""
+LABEL, SOURCE, CONFIDENCE, NOTE, BY = ADDED_COLUMNS
 
 _MISSING = re.compile(
     r"|na|n/a|n\.a\.|[-+]?nan|<na>|null|none|nil|missing|\\n|[-–—?.]|--"
     r"|#n/a|#(div/0|value|ref|num|null)!|#name\?"
 )
+_VECTOR = re.compile(r"\s*\[\s*[-+.\d][-+.\deE,\s]*\]\s*")
 _FULL_WIDTH = str.maketrans("．，－＋％", ".,-+%")
 _CURRENCY = r"\s?[$€£¥₹]\s?"
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@].)", re.DOTALL)
@@ -74,6 +76,16 @@ def is_blank(cell: Cell) -> bool:
 def is_missing(cell: Cell) -> bool:
     """Whether the cell is empty, or holds one of the usual marks for no value."""
     return isinstance(cell, str) and _MISSING.fullmatch(cell.strip().casefold()) is not None
+
+
+def is_vector(cell: Cell) -> bool:
+    """Whether the cell is a list of numbers in brackets, such as ``[1.5, 2]``."""
+    return isinstance(cell, str) and _VECTOR.fullmatch(cell) is not None
+
+
+def is_added(header: str) -> bool:
+    """Whether a column is one of algui's own, which an export added."""
+    return key(header).startswith("algui_")
 
 
 @lru_cache(maxsize=4096, typed=True)

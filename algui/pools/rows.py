@@ -120,7 +120,8 @@ def _unpack(block: bytes) -> Columns:
 def _tagged(cell: datetime.date | datetime.time | datetime.timedelta) -> dict[str, object]:
     if isinstance(cell, datetime.timedelta):
         return {"timedelta": [cell.days, cell.seconds, cell.microseconds]}
-    return {type(cell).__name__: cell.isoformat()}
+    name = next(name for name, kind in _MOMENTS.items() if isinstance(cell, kind))
+    return {name: cell.isoformat()}
 
 
 def _untagged(tagged: dict[str, Any]) -> Any:

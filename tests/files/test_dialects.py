@@ -21,6 +21,7 @@ VALUES = [[1.5, -2], [3, 4.25], [0.5, 6]]
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 SAME = {
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "windows": CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.strip(),
@@ -60,6 +61,7 @@ SAME = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*Left out")
 @pytest.mark.parametrize("kind", SAME)
 def test_a_messy_copy_reads_like_the_clean_one(write, kind):
     pool = read_pool(write(SAME[kind]), ["x", "y"])
@@ -151,9 +153,9 @@ def test_the_header_and_the_features_are_found(write, text, columns, values):
         ("x\ty\n7\t5\t2\n3\t5\t4\n", "line 2 has 3 cells where the table has 2"),
         ('n,x\n"a,1\nb,3\n', "line 2: a quote opens a cell and does not close it"),
         ("x,y\n1,2\n3,4\n\na,b\n5,6\n7,8\n", "line 5"),
-        ("a,b\none,two\n", "no column of numbers"),
+        ("id\none\ntwo\n", "no column to learn from"),
         ("\n\n", "is empty"),
-        (gzip.compress(CLEAN.encode(), mtime=0), "is not a table"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "is a damaged gzip file"),
         (pickle.dumps(VALUES), "is not a table"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as plain xlsx"),
         (b"PK\x03\x04" + bytes(99), "is damaged"),

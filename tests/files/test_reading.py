@@ -86,14 +86,17 @@ def test_an_unusable_row_is_reported_and_shifts_nothing(write):
 
 def test_existing_labels_become_answers_and_are_never_shown(write):
     imported = read_input(write(LABELED), Roles(label_column="kind", positive="cat"))
-    assert [(a.row, a.positive) for a in imported.answers] == [(0, True), (3, False), (4, False)]
+    assert [(a.row, a.positive) for a in imported.answers] == [
+        (0, True),
+        (1, False),
+        (3, False),
+        (4, False),
+    ]
     assert imported.pool.about.classes == ("dog", "Cat")
     assert [name for name, _ in row_fields(imported.pool, 0)] == ["x", "y"]
 
 
-def test_the_positive_value_is_asked_for_unless_it_is_plain(write):
-    with pytest.raises(InputError, match=r"say which value of 'kind' is positive.*'dog', 'Cat'"):
-        read_input(write(LABELED), Roles(label_column="kind"))
+def test_a_positive_value_must_exist_and_a_plain_one_need_not_be_named(write):
     with pytest.raises(InputError, match="no row has 'bird'"):
         read_input(write(LABELED), Roles(label_column="kind", positive="bird"))
     for no, yes in (("No", "YES"), ("0", "1.0"), ("-1", "+1"), ("not spam", "spam")):
@@ -246,8 +249,8 @@ def test_reading_reports_its_progress_over_many_blocks(write):
 
 
 def test_too_many_features_are_refused_before_the_rows_are_read(write):
-    row = ",".join(["1"] * 1_100) + "\n"
-    with pytest.raises(InputError, match=r"1,100.*Choose fewer columns"):
+    row = ",".join(["1"] * 4_200) + "\n"
+    with pytest.raises(InputError, match=r"4,200.*Choose fewer columns"):
         read_pool(write(row * 250 + '"a quote that never closes'))
 
 

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 
 from algui.errors import InputError
 from algui.files.tables.options import Column, Roles
-from algui.pools.cells import ADDED_COLUMNS, LABEL, key, quoted
+from algui.pools.cells import LABEL, is_added, key, quoted
+from algui.pools.encoders.pictures import PICTURE_SUFFIXES
+from algui.pools.items import Cell
 
 _USUAL_HEADERS = {
-    "id_column": ("id", "#", "index", "unnamed: 0"),
-    "text_column": ("text",),
-    "image_column": ("image",),
+    "id_column": ("id", "#", "index", "unnamed: 0", "__index_level_0__"),
+    "text_column": ("text", "data.text"),
+    "image_column": ("image", "data.image"),
     "label_column": (LABEL,),
 }
 _ID = re.compile(r"(.+[ _.-])?id|no\.|nr\.?")
 _DATE = re.compile(r"date|datum|datetime|timestamp")
+
+
+def is_picture_name(cell: Cell) -> bool:
+    """Whether a cell names a picture file. A web address does not count."""
+    name = str(cell).strip().casefold()
+    return name.endswith(tuple(PICTURE_SUFFIXES)) and not name.startswith(("http:", "https:"))
 
 
 @dataclass(frozen=True)
@@ -94,7 +102,7 @@ class Header:
         pair = [self.named("x"), self.named("y")]
         if all(place is not None and place not in taken for place in pair):
             return self.find_all(["x", "y"])
-        free = (p for p in numeric if p not in taken and key(self.names[p]) not in ADDED_COLUMNS)
+        free = (p for p in numeric if p not in taken and not is_added(self.names[p]))
         return [place for place in free if not self.is_date(place)]
 
     def is_date(self, place: int) -> bool:

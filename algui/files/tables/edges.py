@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from algui.pools.cells import LABEL, any_number, is_blank, is_missing, is_number, key
+from algui.files.tables.columns import is_picture_name
+from algui.pools.cells import LABEL, any_number, is_blank, is_missing, is_number, is_vector, key
 from algui.pools.items import Cell
 from algui.pools.rows import Record
 
-_HEADER_WORDS = {"id", "name", "label", "weight", LABEL}
-_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average|avg|median)[.:]?")
-_STATISTIC = re.compile(r"(s[de]|std|st\.? ?dev|variance|(min|max)(imum)?|count|n)[.:]?")
-"""These may be names too, so they end a table only below a summary or an empty line."""
+TAIL_ROWS = 12
+"""How many of the last rows may be footnotes or statistics."""
+
+_HEADER_WORDS = {"id", "name", "label", "weight", "text", "image", LABEL}
 _CAPTION = re.compile(r"[^\W\d][\w ]*:( .*)?")
-_UNIT = re.compile(r"\(\D.*\)|\[\D.*\]|%|°[cf]?|[kcmμn]?(m[23]?|g|s|l|v|w|hz|pa)(/[sh])?")
 _MAX_DETAILS = 30
 _YEARS = range(1800, 2200)
 
@@ -31,14 +31,14 @@ class Profile:
     @classmethod
     def of(cls, records: list[Record]) -> "Profile":
         """Judge by the records that have the usual length, which titles seldom have."""
-        rows = [cells for _, cells in records if filled(cells) > 1] or [c for _, c in records]
+        rows = [cells for _, cells in records if filled(cells) > 1]
         if 4 * len(rows) < len(records):
             rows = [cells for _, cells in records]
         usual = Counter(map(len, reversed(rows))).most_common(1)[0][0]
         rows = [cells for cells in rows if len(cells) >= usual]
         rows = rows[len(rows) // 3 or len(rows) > 1 :][:40]
         columns: list[tuple[Cell, ...]] = list(zip_longest(*rows, fillvalue=""))
-        counts = [filled(list(column)) for column in columns]
+        counts = [filled(column) for column in columns]
         del columns[table_end(counts, len(rows)) :]
         return cls(
             sum(count > 0 for count in counts[: len(columns)]),
@@ -54,8 +54,18 @@ class Profile:
     def is_full(self, cells: list[Cell]) -> bool:
         return 2 * filled(cells) > self.width
 
+    def is_data(self, cells: list[Cell]) -> bool:
+        numbers, texts = self.tally(cells)
+        return numbers > texts and self.is_full(cells) and cells[0] != "#"
 
-def filled(cells: list[Cell]) -> int:
+    def could_be_header(self, cells: list[Cell]) -> bool:
+        numbers, texts = self.tally(cells)
+        if numbers and _HEADER_WORDS.isdisjoint(map(key, cells)):
+            return texts > 2 * numbers
+        return texts > 0 and (self.is_full(cells) or len(cells) == self.width == texts + 1)
+
+
+def filled(cells: Sequence[Cell]) -> int:
     return sum(not is_blank(cell) for cell in cells)
 
 
@@ -76,18 +86,19 @@ def find_start(head: list[Record], profile: Profile) -> tuple[int, bool]:
     """The place in ``head`` of the table's first record, and whether that is a header."""
     if (start := _below_details(head, profile)) is not None:
         return start, True
-    first = next((n for n, (_, c) in enumerate(head) if _is_data(c, profile)), None)
+    first = next((n for n, (_, cells) in enumerate(head) if profile.is_data(cells)), None)
     if first is None:
-        full = (n for n, (_, cells) in enumerate(head) if profile.is_full(cells))
-        return next(full, 0), True
+        start = next((n for n, (_, cells) in enumerate(head) if profile.is_full(cells)), 0)
+        return start, bool(profile.numeric) or _names_texts([cells for _, cells in head[start:]])
     if _is_numbered_header(head[first:], profile):
         return first, True
-    candidates = [n for n in range(first) if _could_be_header(head[n][1], profile)]
+    candidates = [n for n in range(first) if profile.could_be_header(head[n][1])]
     if not candidates:
         # Names right above longer rows are a header that does not fit, and no title.
         line, names = head[first - 1]
         named = sum(not is_missing(cell) and not is_number(cell) for cell in names) > 1
-        if first and named and line + 1 == head[first][0] and _is_too_short(names, profile):
+        short = len(names) < profile.width and not is_comment(names)
+        if first and named and short and line + 1 == head[first][0]:
             return first - 1, True
         return skip_titles(head, profile), False
     # An empty line ends a preamble. Below it, the fullest row is the header.
@@ -101,38 +112,41 @@ def find_start(head: list[Record], profile: Profile) -> tuple[int, bool]:
 
 def skip_titles(head: list[Record], profile: Profile) -> int:
     """The place of the first record that is not a title."""
-    return next((n for n in range(len(head)) if not _is_remark(head, n, n + 1, profile)), 0)
+    for place, (above, below) in enumerate(pairwise(head)):
+        if not _is_remark(above[1], profile, apart=_has_gap(above, below)):
+            return place
+    return len(head) - 1
 
 
 def find_end(tail: list[Record], profile: Profile) -> int:
-    """The place in ``tail`` of the first footnote or total. The first record is taken as data."""
+    """The place in ``tail`` of the first footnote. A row with usable values is never one."""
+    gaps = [_has_gap(above, below) for above, below in pairwise(tail)]
     end = len(tail)
-    for place in range(len(tail) - 1, 0, -1):
-        cells = tail[place][1]
-        if _is_named(cells, _SUMMARY) or _is_remark(tail, place, 0, profile):
-            end = place
-        elif _is_named(cells, _STATISTIC) or _is_caption(cells, profile):
-            end = place if is_set_off(tail[max(0, place - 2) : place + 1]) else end
-        else:
+    while end > 1:
+        data = max((n for n in range(end - 1) if profile.is_data(tail[n][1])), default=end - 2)
+        apart = any(gaps[data : end - 1]) and not all(gaps[:data] or [False])
+        if not _is_remark(tail[end - 1][1], profile, apart=apart):
             break
-    return end
+        end -= 1
+    # Many short rows that follow the table without a gap are rows with empty last cells.
+    return end if len(tail) - end <= 3 or any(gaps[end - 1 :]) else len(tail)
 
 
 def is_set_off(records: Sequence[Record]) -> bool:
     """Whether an empty line stands above the last of these records, and above no other."""
-    *earlier, last = (
-        below > line + 1 + sum(str(cell).count("\n") for cell in cells)
-        for (line, cells), (below, _) in pairwise(records)
-    )
+    *earlier, last = (_has_gap(above, below) for above, below in pairwise(records))
     return last and not any(earlier)
 
 
-def is_subheader(cells: list[Cell], profile: Profile) -> bool:
-    """Whether the row below a header holds only units, or the dashes of a typed rule."""
-    return len(cells) > 1 and all(
-        not key(cell).strip("-=–—: ") or (place in profile.numeric and _UNIT.fullmatch(key(cell)))
-        for place, cell in enumerate(cells)
-    )
+def count_subheaders(body: list[Record], profile: Profile) -> int:
+    """How many rows below a header hold only units, types or the dashes of a typed rule."""
+    top, below = ([*(cells for _, cells in body[:2]), [], []])[:2]
+    numbers, texts = profile.tally(top)
+    rule = not any(key(cell).strip("-=–—: ") for cell in top)
+    if len(top) < 2 or numbers or not (rule or texts > 1 or texts == filled(top)):
+        return 0
+    # Orange writes the columns' types, and below them their roles.
+    return 1 + (bool(below) and {*map(key, below)} <= {"", "class", "meta", "ignore", "weight"})
 
 
 def has_row_names(header: list[Cell], body: list[Record]) -> bool:
@@ -149,33 +163,41 @@ def is_comment(cells: list[Cell]) -> bool:
     return isinstance(cells[0], str) and cells[0].startswith("#")
 
 
-def _is_data(cells: list[Cell], profile: Profile) -> bool:
-    numbers, texts = profile.tally(cells)
-    return numbers > texts and profile.is_full(cells) and cells[0] != "#"
+def is_plain_header(cells: list[Cell], profile: Profile) -> bool:
+    """Whether a header is beyond doubt: it has words above numbers, or a usual name."""
+    if profile.numeric:
+        return not profile.tally(cells)[0]
+    return not _HEADER_WORDS.isdisjoint(map(key, cells))
 
 
-def _could_be_header(cells: list[Cell], profile: Profile) -> bool:
-    numbers, texts = profile.tally(cells)
-    if numbers and _HEADER_WORDS.isdisjoint(map(key, cells)):
-        return texts > 2 * numbers
-    return texts > 0 and (profile.is_full(cells) or len(cells) == profile.width == texts + 1)
+def _has_gap(above: Record, below: Record) -> bool:
+    breaks = sum(len(re.findall(r"\r\n?|\n", str(cell))) for cell in above[1])
+    return below[0] > above[0] + 1 + breaks
+
+
+def _names_texts(rows: list[list[Cell]]) -> bool:
+    """Whether the first row of a table without numbers is a header, and not like the others."""
+    top, rest = rows[0], [cells for cells in rows[1:] if cells != rows[0]]
+    if not _HEADER_WORDS.isdisjoint(map(key, top)):
+        return True
+    recurs = any(a == b != "" for cells in rest for a, b in zip(top, cells, strict=False))
+    if recurs or any(is_picture_name(cell) or is_vector(cell) for cell in top):
+        return False
+    words = max(len(str(cell).split()) for cell in top)
+    if len(top) == 1:
+        return words == 1 and str(top[0]).replace("_", "").isalnum()
+    return words < 4 or len(top) > 2
 
 
 def _below_details(head: list[Record], profile: Profile) -> int | None:
     """A header below an empty line and narrower rows, which may hold numbers: "Rows,3"."""
     widest = 0
-    for place, ((above, details), (line, cells), (_, below)) in enumerate(
-        zip(head[:_MAX_DETAILS], head[1:], head[2:], strict=False), 1
-    ):
-        widest = max(widest, filled(details))
-        apart = line > above + 1 and widest < profile.width == filled(cells)
-        if apart and _could_be_header(cells, profile) and _is_data(below, profile):
+    for place, (above, (line, cells)) in enumerate(pairwise(head[:_MAX_DETAILS]), 1):
+        widest = max(widest, filled(above[1]))
+        apart = _has_gap(above, (line, cells)) and widest < profile.width == filled(cells)
+        if apart and (profile.could_be_header(cells) or _HEADER_WORDS & {*map(key, cells)}):
             return place
     return None
-
-
-def _is_too_short(cells: list[Cell], profile: Profile) -> bool:
-    return len(cells) < profile.width and not is_comment(cells)
 
 
 def _is_numbered_header(records: list[Record], profile: Profile) -> bool:
@@ -201,35 +223,19 @@ def _is_numbered_header(records: list[Record], profile: Profile) -> bool:
     return enough and steps == {1} and all(has_fraction(cells) for cells in rest)
 
 
-def _is_remark(records: list[Record], place: int, data: int, profile: Profile) -> bool:
-    """Whether a record is words beside the table, which goes on at ``records[data]``."""
-    cells = records[place][1]
+def _is_remark(cells: list[Cell], profile: Profile, *, apart: bool) -> bool:
+    """Whether a record is words beside the table; ``apart`` if an empty line is between them."""
     words = [cell for cell in cells if not is_missing(cell)]
     if not words or is_number(words[0]):
         return False
-    low, high = sorted((place, min(data, len(records) - 1)))
-    apart = low < high and records[high][0] - records[high - 1][0] > 1
-    if data < place:  # Footnotes may follow each other below one gap.
-        last = max((n for n in range(place) if _is_data(records[n][1], profile)), default=place)
-        apart = records[place][0] - records[last][0] > place - last
     numbers, texts = profile.tally(cells)
     if profile.width == 1:
         return texts > 0 and (apart or is_comment(cells))
-    if numbers or not profile.numeric:
-        return not profile.numeric and apart and len(words) == 1
+    if numbers:  # "Source: ours, 2024"
+        short = len(words) < profile.width and numbers < len(profile.numeric)
+        return apart and short and _CAPTION.fullmatch(key(words[0])) is not None
+    if not profile.numeric:
+        return apart and len(words) == 1
     sentence = " " in str(words[0]).strip()
     lone = len(words) == 1 and (apart or len(cells) == 1 or (sentence and texts > 0))
     return lone or is_comment(cells) or (texts > 0 and (apart or len(cells) != profile.width))
-
-
-def _is_caption(cells: list[Cell], profile: Profile) -> bool:
-    """Whether a short row starts as "Source: ours, 2024" does."""
-    first = next(cell for cell in cells if not is_blank(cell))
-    short = filled(cells) < profile.width and profile.tally(cells)[0] < len(profile.numeric)
-    return short and _CAPTION.fullmatch(key(first)) is not None
-
-
-def _is_named(cells: list[Cell], name: re.Pattern[str]) -> bool:
-    """Whether a row is numbers under one such name."""
-    words = [cell for cell in cells if not is_missing(cell) and not is_number(cell)]
-    return len(words) == 1 < filled(cells) and name.fullmatch(key(words[0])) is not None

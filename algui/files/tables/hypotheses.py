@@ -10,7 +10,8 @@ from algui.errors import InputError
 from algui.files.tables.columns import Header
 from algui.files.tables.numbers import decimal_marks, read_numbers
 from algui.files.tables.options import Layout
-from algui.files.tables.sheet import Sheet, read_sheet
+from algui.files.tables.sheet import read_sheet
+from algui.files.tables.sheet_data import Sheet
 from algui.pools.cells import is_missing, quoted
 from algui.pools.labelings import Table, check_table_size
 from algui.pools.pool import About, Pool
@@ -43,7 +44,7 @@ def table_pool(
         None if weight is None else _weights(sheet, weight),
         None if name is None else [str(row[name]).strip() for row in sheet.rows],
     )
-    queries = [header.title(place) for place in columns] if sheet.layout.header else None
+    queries = [header.title(place) for place in columns] if sheet.is_headed else None
     return Pool.of_table(table, queries, about)
 
 
@@ -52,8 +53,6 @@ def read_weights(path: str | Path) -> tuple[Fraction, ...]:
     sheet = read_sheet(path, Layout())
     if len(sheet.header) > 1:
         return _weights(sheet, Header(sheet.header, sheet.name).find("weight"))
-    if _fraction(sheet.header[0]) is not None:  # 1/3 looks like text, but is no header.
-        sheet = read_sheet(path, Layout(header=0))
     return _weights(sheet, 0)
 
 

@@ -1,50 +1,58 @@
 """Labels that a table already has: an oracle's, the user's own, or those of an earlier export."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
 import numpy as np
 
-from algui.arrays import UNKNOWN, Labels
+from algui.arrays import UNKNOWN, Labels, label_type
 from algui.errors import InputError
 from algui.files.tables.columns import Header
 from algui.files.tables.options import Column, Roles
-from algui.pools.cells import LABEL, SOURCE, any_number, is_blank, is_missing, key, quoted
-from algui.pools.items import Cell
+from algui.pools.cells import BY, LABEL, NOTE, SOURCE, any_number, is_blank, is_missing, key, quoted
+from algui.pools.items import Cell, Items
 from algui.pools.pool import About, Pool
 from algui.pools.rows import Row, chunks
 from algui.progress import Progress, silent
-from algui.session.answer import Answer
+from algui.session.answer import Answer, Origin
+from algui.session.settings import MAX_CLASSES
 
 GUESSED = "An export does not tell which class was positive, so check that (--positive)."
 
 _POSITIVE = {"positive", "pos", "p", "true", "t", "yes", "y", "1", "+"}
 _NEGATIVE = {"negative", "neg", "n", "false", "f", "no", "0", "-1", "-", "other", "rest"}
+_GIVEN_SOURCES = ("asked", "imported", "oracle", "")
+"""In an export, the sources of answers. A label without a source was filled in by hand."""
 
 
 @dataclass(frozen=True)
-class Existing:
+class ExistingLabels:
     """What a column of labels brings to a new run."""
 
     answers: tuple[Answer, ...] = ()
-    classes: tuple[str, str] = field(default_factory=lambda: About().classes)
+    classes: tuple[str, ...] | None = None
     positive: str | None = None
-    """The value that was read as positive."""
-    guessed: bool = False
-    """Whether nothing spoke for that value over the other."""
+    """The value that was read as positive, if the classes are a positive and a negative one."""
+    notes: tuple[str, ...] = ()
 
 
 class LabelColumn:
     """A column of labels, held as its distinct texts and a number for each row."""
 
     def __init__(
-        self, header: Sequence[str], rows: Sequence[Row], place: int, progress: Progress = silent
+        self,
+        header: Sequence[str],
+        rows: Sequence[Row],
+        place: int,
+        progress: Progress = silent,
+        unlabeled: Sequence[str] | None = None,
     ) -> None:
-        self.title = header[place]
+        self.title = Header(header, "").title(place)
         self.exported = key(self.title) == LABEL
+        self._unlabeled = set(map(_class_key, unlabeled or ()))
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._codes = np.empty(len(rows), np.int32)
         for start, columns in chunks(rows, len(header)):
@@ -62,6 +70,10 @@ class LabelColumn:
                 spellings.setdefault(_class_key(text), text.strip())
         return list(spellings.values())
 
+    def text(self, row: int) -> str:
+        """A row's cell, trimmed."""
+        return self._texts[int(self._codes[row])].strip()
+
     def labels(self, positive: str) -> Labels:
         """For each row, 1 for this value, 0 for any other and -1 for none."""
         wanted = _class_key(positive)
@@ -71,7 +83,44 @@ class LabelColumn:
         ]
         return np.array(meanings, np.int8)[self._codes]
 
+    def numbered(self, classes: Sequence[str], name: str) -> Labels:
+        """For each row, the place of its value among ``classes``, or -1 for none."""
+        places = {_class_key(value): place for place, value in enumerate(classes)}
+        if unknown := [value for value in self.values if _class_key(value) not in places]:
+            raise InputError(
+                f"{name}: the column {quoted(self.title)} has {_listed(unknown)}, but the classes "
+                f"are {_listed(classes)}. Name every class (--classes), or say which values mean "
+                "no label (--unlabeled)."
+            )
+        meanings = [places.get(_class_key(text), UNKNOWN) for text in self._texts]
+        return np.array(meanings, label_type(len(classes)))[self._codes]
+
+    def read(self, roles: Roles, name: str) -> tuple[tuple[str, ...], Labels, str | None]:
+        """The classes, each row's class or -1, and the positive value if there is one."""
+        values, positive, given = self.values, roles.positive, roles.classes
+        if positive is not None and given and len(given) != 2:
+            raise InputError(f"--positive makes two classes, but --classes names {len(given)}.")
+        if positive is None and given and len(given) == 2:
+            positive = _named_positive(values, given)
+        if positive is None and (not given or len(given) == 2):
+            positive = usual_positive(values, self.exported)
+        if positive is not None:
+            labels = self.labels(positive)
+            if len(values) > 1 and not (labels == 1).any():
+                raise self.lacks(positive, name)
+            return given or class_names(values, positive), labels, positive
+        if not given and not 2 <= len(values) <= MAX_CLASSES:
+            cause = f"{len(values):,} different values" if values[1:] else "only one class"
+            raise InputError(
+                f"{name}: the column {quoted(self.title)} has {cause} ({_listed(values)}), and a "
+                f"run takes 2 to {MAX_CLASSES} classes. Choose another column, name the classes "
+                "(--classes), or say which value is positive (--positive)."
+            )
+        classes = given or tuple(sorted(values, key=_natural_order))
+        return classes, self.numbered(classes, name), None
+
     def lacks(self, positive: str, name: str) -> InputError:
+        """The error for a positive value that no row has."""
         return InputError(
             f"{name}: no row has {quoted(positive)} in the column {quoted(self.title)}. "
             f"It has: {_listed(self.values) or 'nothing'}."
@@ -79,56 +128,102 @@ class LabelColumn:
 
     def _is_unlabeled(self, text: str) -> bool:
         """A class may be called "-" or "none", and in an export anything at all."""
+        if _class_key(text) in self._unlabeled:
+            return True
         if self.exported:
             return is_blank(text)
         return is_missing(text) and key(text) not in ("-", "none")
 
 
-def known_labels(pool: Pool, column: Column, positive: str) -> Labels:
-    """For each row, 1 where the column has this value, 0 for any other and -1 for none."""
+def known_classes(pool: Pool, column: Column, roles: Roles) -> tuple[tuple[str, ...], Labels]:
+    """An oracle column's classes, and each row's class or -1.
+
+    Of ``roles``, ``positive``, ``classes`` and ``unlabeled`` count. Without the first two, each
+    value is a class.
+    """
     items, name = pool.items, pool.about.name or "The pool"
     if items is None:
         raise InputError(f"{name} has only coordinates, and no column {quoted(column)} of labels.")
-    known = LabelColumn(items.header, items.rows, Header(items.header, name).find(column))
-    labels = known.labels(positive)
-    if not (labels == 1).any():
-        raise known.lacks(positive, name)
-    return labels
+    place = Header(items.header, name).find(column)
+    known = LabelColumn(items.header, items.rows, place, unlabeled=roles.unlabeled)
+    if not known.values and roles.positive is None:
+        raise InputError(f"{name}: the column {quoted(known.title)} holds no label.")
+    classes, labels, _ = known.read(roles, name)
+    if roles.positive is not None and not (labels == 1).any():
+        raise known.lacks(roles.positive, name)
+    return classes, labels
 
 
-def existing_labels(pool: Pool, roles: Roles) -> Existing:
-    """The answers in the pool's label column. Of an export, only the asked rows count."""
-    items, name = pool.items, pool.about.name
-    if items is None or items.label_column is None or not roles.answered:
-        return Existing()
-    column = LabelColumn(items.header, items.rows, items.label_column)
-    values, positive = column.values, roles.positive
-    if not values:
-        return Existing()
-    if positive is None and roles.classes:
-        positive = _named_positive(values, roles.classes)
-    guessed = positive is None and usual_positive(values) is None
-    if positive is None and (positive := usual_positive(values, column.exported)) is None:
-        raise InputError(
-            f"{name}: say which value of {quoted(column.title)} is positive (--positive). "
-            f"It has: {_listed(values)}."
+def known_labels(pool: Pool, column: Column, positive: str) -> Labels:
+    """For each row, 1 where the column has this value, 0 for any other and -1 for none."""
+    return known_classes(pool, column, Roles(positive=positive))[1]
+
+
+def existing_labels(items: Items | None, roles: Roles, name: str) -> ExistingLabels:
+    """The answers in the label column. Of an export, only those that were given count."""
+    if items is None or items.label_column is None:
+        return ExistingLabels()
+    if not roles.answered and (roles.label_column is None or roles.positive is not None):
+        return ExistingLabels()
+    column = LabelColumn(items.header, items.rows, items.label_column, unlabeled=roles.unlabeled)
+    values = column.values
+    if not values or (not roles.answered and not 2 <= len(values) <= MAX_CLASSES):
+        return ExistingLabels()
+    classes, labels, positive = column.read(roles, name)
+    if not roles.answered:
+        return ExistingLabels(classes=classes)
+
+    def added(title: str) -> Callable[[int], str]:
+        place = Header(items.header, name).named(title) if column.exported else None
+        return (
+            (lambda _: "") if place is None else LabelColumn(items.header, items.rows, place).text
         )
-    labels = column.labels(positive)
-    if len(values) > 1 and not (labels == 1).any():
-        raise column.lacks(positive, name)
-    source = Header(items.header, name).named(SOURCE)
-    if column.exported and source is not None:
-        labels[LabelColumn(items.header, items.rows, source).labels("asked") != 1] = UNKNOWN
-    labels[pool.unusable_rows] = UNKNOWN
-    rows = np.flatnonzero(labels != UNKNOWN)
-    answers = map(Answer, rows.tolist(), (labels[rows] == 1).tolist())
-    return Existing(tuple(answers), class_names(values, positive), positive, guessed)
+
+    source, by, note = added(SOURCE), added(BY), added(NOTE)
+    rows = np.flatnonzero(labels != UNKNOWN).tolist()
+    answers = tuple(
+        Answer(row, int(labels[row]), origin=Origin.IMPORT, by=by(row), note=note(row))
+        for row in rows
+        if key(source(row)) in _GIVEN_SOURCES
+    )
+    notes = list(_notes(len(answers), values, roles, positive, column.title)) if answers else []
+    if simulated := sum(key(source(row)) == "simulated" for row in rows):
+        notes.append(f"Simulated labels are not taken as answers. There are {simulated:,}.")
+    return ExistingLabels(answers, classes, positive, tuple(notes))
+
+
+def _notes(
+    answers: int, values: Sequence[str], roles: Roles, positive: str | None, title: str
+) -> Iterator[str]:
+    took = f"{answers:,} existing labels as answers" if answers > 1 else "1 existing label"
+    advice = "If one of them means no label, say so (--unlabeled {})."
+    if positive is None:
+        yield f"Took {took}, with the classes {_listed(sorted(values, key=_natural_order))}."
+        if "-1" in map(_class_key, values):
+            yield f"'-1' in {quoted(title)} is taken for a class. " + advice.format("-1")
+        return
+    yield f"Took {took}, with {quoted(positive)} as positive."
+    others = [value for value in values if _class_key(value) != _class_key(positive)]
+    if others[1:]:
+        suspect = "-1" if "-1" in map(_class_key, others) else "VALUE"
+        yield f"In {quoted(title)}, {_listed(others)} all count as negative. " + advice.format(
+            suspect
+        )
+    named = roles.positive is not None or _named_positive(values, roles.classes or ()) is not None
+    if not named and usual_positive(values) is None:
+        yield GUESSED
+
+
+def _natural_order(value: str) -> tuple[bool, float, str]:
+    """Numbers by size, and then names by the alphabet."""
+    size = any_number(value)
+    return size is None, size or 0, key(value)
 
 
 def _named_positive(values: Sequence[str], classes: Sequence[str]) -> str | None:
     """Classes that are named after the column's own values say which of them is positive."""
     named = set(map(_class_key, values)) <= set(map(_class_key, classes))
-    return classes[-1] if named else None
+    return classes[-1] if named and classes else None
 
 
 def usual_positive(values: Sequence[str], exported: bool = False) -> str | None:

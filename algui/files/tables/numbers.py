@@ -10,7 +10,7 @@ import numpy as np
 
 from algui.arrays import Floats
 from algui.errors import InputError
-from algui.files.tables.sheet import Sheet
+from algui.files.tables.sheet_data import Sheet
 from algui.pools.cells import is_infinite, is_missing, is_number, number, quoted
 from algui.pools.items import Cell
 from algui.progress import Progress, silent
@@ -85,12 +85,18 @@ def _value(sheet: Sheet, row: int, column: int, cell: Cell, mark: str) -> float:
         )
     else:
         cause = "is not a number."
-        if row == 0 and column in sheet.numeric and not any(map(is_number, sheet.rows[0])):
-            cause += " If this line is the header, say so (--header)."
-        elif row == len(sheet.rows) - 1 and column in sheet.numeric:
-            cause += " If this line is a footer, say so (--footer)."
+        if (
+            row == 0
+            and sheet.layout.header == 0
+            and column in sheet.numeric
+            and not any(map(is_number, sheet.rows[0]))
+        ):
+            cause += f" If this line is the header, say so (--header {sheet.lines[0]})."
+        elif row == len(sheet.rows) - 1 and column in sheet.numeric and not sheet.keyed:
+            cause += " If this line is a footer, say so (--footer 1)."
         elif row and sheet.lines[row] > sheet.lines[row - 1] + 1:
-            cause += " If the table ends above this line, count the rest as a footer (--footer)."
+            rest = len(sheet.rows) - row
+            cause += f" If the table ends above this line, the rest is a footer (--footer {rest})."
     raise InputError(f"{sheet.place(row, column)}: {quoted(cell)} {cause}")
 
 

@@ -1,14 +1,24 @@
 """What the user may say about a table. None always means: work it out."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from algui.errors import InputError
 
 SPACES = " "
 """The delimiter that stands for any run of white space."""
-DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": SPACES, "bar": "|"}
+NO_DELIMITER = "\x1f"
+"""The delimiter of a file with one column: a control character that texts do not hold."""
+DELIMITERS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "space": SPACES,
+    "bar": "|",
+    "none": NO_DELIMITER,
+}
 
 Column = str | int
 """A header, or a number from 1. For text, a header match wins."""
@@ -21,7 +31,11 @@ class Layout:
     encoding: str | None = None
     delimiter: str | None = None
     """One character, or a name from ``DELIMITERS``, which becomes its character."""
+    quotes: bool | None = None
+    """Whether double quotes enclose cells. If not, they are text like any other."""
     decimal: str | None = None
+    skip: int | None = None
+    """How many lines come before the table. A ``header`` among them is still used."""
     header: int | None = None
     """The line of the header, from 1; 0 if there is none."""
     footer: int | None = None
@@ -49,7 +63,7 @@ class Layout:
             object.__setattr__(self, "delimiter", delimiter)
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
-        for name in ("header", "footer"):
+        for name in ("skip", "header", "footer"):
             value = getattr(self, name)
             if value is not None and (not isinstance(value, int) or value < 0):
                 raise InputError(f"The {name} must be a whole number, 0 or more, not {value!r}.")
@@ -67,7 +81,21 @@ class Roles:
     label_column: Column | None = None
     positive: str | None = None
     """The value in ``label_column`` that means positive. Every other value means negative."""
-    classes: tuple[str, str] | None = None
-    """The names of the negative and the positive class."""
+    unlabeled: Sequence[str] | None = None
+    """Values in ``label_column`` that mean no label, as an empty cell does."""
+    classes: tuple[str, ...] | None = None
+    """The names of the classes, in order. Of two, the second is the positive one."""
     answered: bool = True
     """Whether the labels become answers. If not, they are only kept out of sight."""
+    encoder: str | Callable[..., Any] | None = None
+    """What turns texts or pictures into numbers."""
+    missing: str | None = None
+    """For a row that lacks a feature: "fill" in a value, or "skip" the row."""
+    numbers_only: bool = False
+    """Whether the features must be numbers, as for a saved line."""
+
+    def __post_init__(self) -> None:
+        if self.missing not in (None, "fill", "skip"):
+            raise InputError(f"For missing values, choose 'fill' or 'skip', not {self.missing!r}.")
+        if isinstance(self.unlabeled, str):
+            object.__setattr__(self, "unlabeled", tuple(self.unlabeled.split(",")))

@@ -1,7 +1,8 @@
-"""From a file to a pool."""
+"""From a file or a folder to a pool."""
 
-import re
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,28 +13,34 @@ from numpy.typing import NDArray
 
 from algui.errors import InputError
 from algui.files.messages import blamed
+from algui.files.tables import features as choice
 from algui.files.tables.columns import Header
 from algui.files.tables.hypotheses import table_pool
-from algui.files.tables.labels import GUESSED, existing_labels
+from algui.files.tables.labels import ExistingLabels, existing_labels
 from algui.files.tables.npy import is_npy, open_npy
 from algui.files.tables.numbers import decimal_marks, read_numbers
 from algui.files.tables.options import Column, Layout, Roles
-from algui.files.tables.sheet import Sheet, listing, read_sheet
-from algui.pools.cells import is_blank, is_missing, key, quoted
+from algui.files.tables.sheet import read_sheet
+from algui.files.tables.sheet_data import Sheet
+from algui.pools.cells import is_vector
+from algui.pools.encoding import encoded_pool
 from algui.pools.items import Items
 from algui.pools.labelings import Table
 from algui.pools.pool import MAX_COLUMNS, About, Pool, check_pool_size
 from algui.progress import Progress, silent
 from algui.session.answer import Answer
-from algui.session.settings import Settings
+from algui.session.settings import SMOOTH, Settings, class_names
 from algui.session.state import State
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".npy")
+SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".json", ".jsonl", ".ndjson", ".gz"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".npy"),
+)
 """What tables are usually called. A file's content decides how it is read."""
 
 _ROLES = 4
-_NO_MEASURE = re.compile(r"labels?|class|target|outcome|(.+[ _.-])?id|sample number")
-_WITH_UNIT = re.compile(r"\s*[-+−]?\d[\d.,]*\s?[^\d\s]{1,8}\s*")
+_READING_SHARE = 0.3
+"""The part of the progress that goes to reading the cells."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,8 @@ class Imported:
     notes: tuple[str, ...] = ()
     positive: str | None = field(default=None, kw_only=True)
     """The value of the label column that was read as positive."""
+    warnings: tuple[str, ...] = field(default=(), kw_only=True)
+    """Those of the notes that a script must not miss."""
 
     def state(self, settings: Settings | None = None) -> State:
         """The start of a run."""
@@ -60,36 +69,102 @@ def read_pool(
     id_column: Column | None = None,
     text_column: Column | None = None,
     image_column: Column | None = None,
+    encoder: str | Callable[..., Any] | None = None,
+    missing: str | None = None,
+    executor: Executor | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
+    quotes: bool | None = None,
     decimal: str | None = None,
+    skip: int | None = None,
     header: int | None = None,
     footer: int | None = None,
 ) -> Pool:
-    """Read a pool from CSV or other delimited text, from xlsx, or from an npy array.
+    """Read a pool from a table, an array or a folder of pictures.
 
-    ``columns`` are the features, by header or by number from 1. The default is ``x`` and ``y``,
-    or else every numeric column that has no other role. ``hypotheses="table"`` reads a 0/1 matrix
-    of hypotheses by queries. ``items`` is a table with a row for each row of an npy array.
-    The last six keywords override what is otherwise found in the file; ``header`` is the
-    header's line, or 0 for none, and ``footer`` counts the last rows that are not data.
+    Parameters
+    ----------
+    path : str or Path
+        CSV or other delimited text, one text on each line, JSON, JSON Lines, any of these with
+        gzip, a workbook (xlsx, xls, ods), Parquet, or npy. A folder gives a table of its
+        pictures, with the columns ``image`` and ``folder``.
+    columns : list of str or int, optional
+        The features, by header or by number from 1: numbers, categories, dates, texts, paths of
+        pictures or vectors. The default is ``x`` and ``y``, or else every numeric column that
+        has no other role. Under the smooth class, with an ``encoder``, or if no column is
+        numeric, it is every column that has no other role and is not an id.
+    hypotheses : {"linear", "thresholds", "smooth", "table"}, optional
+        The pool's hypothesis class. It is "smooth" by default if a feature is not a number.
+        "table" reads a 0/1 matrix of hypotheses by queries.
+    items : str or Path, optional
+        A table with a row for each row of an npy array.
+    id_column, text_column, image_column : str or int, optional
+        The columns that name a row, and that are shown as its text and its picture.
+    encoder : str or callable, optional
+        For texts and pictures: "words", "pixels", an ONNX model's hub name or folder, or a
+        function from a list of items to an array. The default models are downloaded on first use.
+    missing : {"fill", "skip"}, optional
+        Whether a row that lacks a feature gets a value filled in, or is never asked. The default
+        is "skip" if all features are numbers and the smooth class was not asked for.
+    executor : concurrent.futures.Executor, optional
+        Where texts and pictures are encoded. The default is this machine's cores.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by number from 1.
+    encoding, delimiter, decimal : str, optional
+        Override what is found in the file. The delimiter "none" reads one text on each line.
+    quotes : bool, optional
+        Whether double quotes enclose cells. If False, they are text like any other.
+    skip : int, optional
+        The table starts after this many lines.
+    header : int, optional
+        The header's line, counted from 1 at the top of the file, or 0 for none.
+    footer : int, optional
+        How many of the last rows are not data. With 0, totals are kept too.
+
+    Returns
+    -------
+    Pool
+        Its ``notes`` say what was left out or guessed.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read or is ambiguous. The message names the place and the cause.
+
+    Warns
+    -----
+    UserWarning
+        If a row is left out, or the text looks wrong in the encoding that was assumed.
+
+    Examples
+    --------
+    >>> pool = read_pool("tickets.csv", columns=["text", "channel"])  # doctest: +SKIP
     """
     roles = Roles(
         columns=columns,
         id_column=id_column,
         text_column=text_column,
         image_column=image_column,
+        encoder=encoder,
+        missing=missing,
     )
     layout = Layout(
         sheet=sheet,
         encoding=encoding,
         delimiter=delimiter,
+        quotes=quotes,
         decimal=decimal,
+        skip=skip,
         header=header,
         footer=footer,
     )
-    return read_input(path, roles, layout, hypotheses=hypotheses, items=items).pool
+    imported = read_input(
+        path, roles, layout, hypotheses=hypotheses, items=items, executor=executor
+    )
+    for warning in imported.warnings:
+        warnings.warn(f"{path}: {warning}", stacklevel=2)
+    return imported.pool
 
 
 def read_input(
@@ -99,9 +174,10 @@ def read_input(
     *,
     hypotheses: str | None = None,
     items: str | Path | None = None,
+    executor: Executor | None = None,
     progress: Progress = silent,
 ) -> Imported:
-    """Read a file with everything that it brings."""
+    """Read a file with everything that it brings, and encode its features."""
     if not isinstance(path, str) and not hasattr(path, "__fspath__"):
         raise InputError(f"A pool is read from a path, not from {type(path).__name__}.")
     array = is_npy(path)
@@ -114,15 +190,34 @@ def read_input(
     roles, sheet = roles or Roles(), None
     if table is not None:
         by_default = roles.columns is None and not array and hypotheses != "table"
-        vet = partial(_check_default_features, str(table)) if by_default else None
-        sheet = read_sheet(table, layout, lambda done: progress(0.6 * done), vet)
+        check = partial(_check_default_features, str(table)) if by_default else None
+        sheet = read_sheet(table, layout, lambda done: progress(_READING_SHARE * done), check)
     return interpret(
         sheet,
         roles,
         array=Path(path) if array else None,
         hypotheses=hypotheses,
-        progress=lambda done: progress(0.6 + 0.4 * done),
+        executor=executor,
+        progress=lambda done: progress(min(1, _READING_SHARE + (1 - _READING_SHARE) * done)),
     )
+
+
+def read_items(
+    path: str | Path, layout: Layout | None = None, progress: Progress = silent
+) -> tuple[Items, tuple[str, ...]]:
+    """Further rows for a pool that has its features already, and the reader's notes."""
+    sheet = read_sheet(path, layout or Layout(), progress)
+    items = choice.sheet_items(sheet, Roles())
+    numeric = [place for place in sheet.numeric if place not in sheet.mixed]
+    return _with_mark(items, sheet, decimal_marks(sheet, numeric)), sheet.notes
+
+
+def plan(sheet: Sheet, roles: Roles, hypotheses: str | None = None) -> tuple[Items, ExistingLabels]:
+    """A sheet's columns in their roles, and its labels. This is quick: nothing is encoded."""
+    name = sheet.path.name if sheet.path else sheet.name
+    existing = existing_labels(choice.sheet_items(sheet, roles), roles, name)
+    smooth = _is_smooth(hypotheses, roles.classes or existing.classes)
+    return choice.choose_features(sheet, roles, smooth=smooth), existing
 
 
 def interpret(
@@ -131,59 +226,91 @@ def interpret(
     *,
     array: Path | None = None,
     hypotheses: str | None = None,
+    executor: Executor | None = None,
     progress: Progress = silent,
 ) -> Imported:
-    """Give a sheet's columns their roles. With an ``array``, the features come from there."""
+    """Make a pool of a sheet. With an ``array``, the features come from there."""
     Settings(hypotheses=hypotheses)
-    source = sheet.path if sheet else None
+    if roles.classes is not None:
+        roles = replace(roles, classes=class_names(roles.classes))
+    source = sheet.path if sheet else array and array.absolute()
     file = array or source
     about = About(name=file.name if file else "Pasted text", hypotheses=hypotheses, source=source)
+    notes = list(sheet.notes if sheet else ())
     if array is not None:
         pool = _array_pool(array, sheet, roles, about)
+        existing = existing_labels(pool.items, roles, about.name)
+    elif hypotheses == "table" and sheet:
+        header = Header(sheet.header, sheet.name)
+        queries = None if roles.columns is None else header.find_all(roles.columns)
+        pool, existing = table_pool(sheet, queries, about, progress), ExistingLabels()
     else:
         assert sheet is not None
-        pool = _sheet_pool(sheet, roles, about, progress)
-    existing = existing_labels(pool, roles)
-    classes = _checked_classes(roles.classes or existing.classes)
-    if classes != about.classes:
-        pool = pool.replace(about=replace(about, classes=classes))
-    notes = [*(sheet.notes if sheet else ()), *_unusable_notes(pool)]
-    if sheet and pool.items and pool.items.features and roles.columns is None:
-        notes += _default_notes(sheet, pool.items)
-    if count := len(existing.answers):
-        took = f"{count:,} existing labels as answers" if count > 1 else "1 existing label"
-        notes.append(f"Took {took}, with {quoted(existing.positive or '')} as positive.")
-        if existing.guessed:
-            notes.append(GUESSED)
+        items, existing = plan(sheet, roles, hypotheses)
+        smooth = _is_smooth(hypotheses, roles.classes or existing.classes)
+        pool = _sheet_pool(sheet, items, roles, about, executor, progress, smooth=smooth)
+        notes += choice.default_notes(sheet, items) if roles.columns is None else ()
+    notes += [*choice.unusable_notes(pool), *pool.notes, *existing.notes]
+    about = replace(pool.about, classes=roles.classes or existing.classes or about.classes)
     progress(1.0)
-    return Imported(pool, existing.answers, tuple(notes), positive=existing.positive)
-
-
-def _sheet_pool(sheet: Sheet, roles: Roles, about: About, progress: Progress) -> Pool:
-    header = Header(sheet.header, sheet.name)
-    features = None if roles.columns is None else header.find_all(roles.columns)
-    if about.hypotheses == "table":
-        return table_pool(sheet, features, about, progress)
-    places = header.assign(roles)
-    if features is None:
-        features = header.default_features(sheet.numeric, list(places.values()))
-    if not features and not sheet.rows:
-        raise InputError(f"{sheet.name} has a header but no rows of data.")
-    if not features:
-        raise InputError(
-            f"{sheet.name} has no column of numbers. Choose the features (--columns), or check "
-            "the delimiter (--delimiter) and the header's line (--header)."
-        )
-    if places["label_column"] in features:
-        raise InputError(f"{sheet.name}: the column of labels cannot also be a feature.")
-    _check_size(sheet.name, len(sheet.rows), len(features))
-    marks = decimal_marks(sheet, features)
-    return Pool(
-        read_numbers(sheet, features, marks, progress),
-        columns=[header.title(place) for place in features],
-        about=about,
-        items=_items(sheet, places, features, "," if "," in marks else "."),
+    return Imported(
+        pool.replace(about=about, notes=tuple(notes)),
+        existing.answers,
+        tuple(notes),
+        positive=existing.positive,
+        warnings=sheet.warnings if sheet else (),
     )
+
+
+def _is_smooth(hypotheses: str | None, classes: Sequence[str] | None) -> bool:
+    return hypotheses == SMOOTH or (hypotheses is None and len(classes or ()) > 2)
+
+
+def _sheet_pool(
+    sheet: Sheet,
+    items: Items,
+    roles: Roles,
+    about: About,
+    executor: Executor | None,
+    progress: Progress,
+    *,
+    smooth: bool,
+) -> Pool:
+    features, numeric = items.features, set(choice.number_columns(sheet))
+    _check_size(sheet.name, len(sheet.rows), len(features))
+    if roles.numbers_only:
+        numeric, smooth = set(features), False
+    elif smooth or roles.encoder or not numeric.issuperset(features):
+        numeric = {place for place in numeric if not sheet.stray_words.get(place)}
+    places = [place for place in features if place in numeric]
+    marks, plain = decimal_marks(sheet, places), len(places) == len(features)
+    items = _with_mark(items, sheet, marks)
+    values = read_numbers(sheet, places, marks, progress if plain else silent)
+    missing = roles.missing or ("fill" if smooth else None)
+    if plain and not roles.encoder and (missing != "fill" or not np.isnan(values).any()):
+        columns = list(map(Header(sheet.header, "").title, features))
+        return Pool(values, columns=columns, about=about, items=items)
+    others = (sheet.sample[place] for place in features if place not in numeric)
+    if about.hypotheses is None:
+        numbers_only = all(any(map(is_vector, cells[:20])) for cells in others)
+        about = replace(about, hypotheses="linear" if numbers_only and not smooth else SMOOTH)
+    with blamed(sheet.name):
+        return encoded_pool(
+            items,
+            numbers=dict(zip(places, values.T, strict=True)),
+            encoder=roles.encoder,
+            missing=missing,
+            executor=executor,
+            progress=silent if plain else progress,
+            about=about,
+        )
+
+
+def _with_mark(items: Items, sheet: Sheet, marks: Sequence[str]) -> Items:
+    """An export keeps a decimal comma, and then needs another delimiter."""
+    if "," not in marks:
+        return items
+    return replace(items, decimal_mark=",", delimiter=sheet.layout.delimiter or ";")
 
 
 def _array_pool(path: Path, sheet: Sheet | None, roles: Roles, about: About) -> Pool:
@@ -200,7 +327,7 @@ def _array_pool(path: Path, sheet: Sheet | None, roles: Roles, about: About) -> 
                 f"{path} has {len(array):,} rows, but {sheet.name} has {len(sheet.rows):,}. "
                 "Check the table's header line (--header; 0 for none)."
             )
-        items = _items(sheet, Header(sheet.header, sheet.name).assign(roles), [], ".")
+        items = choice.sheet_items(sheet, roles)
     elif any((roles.id_column, roles.text_column, roles.image_column, roles.label_column)):
         raise InputError(f"{path} holds only features. Give a table of items with it (--items).")
     with blamed(str(path)):
@@ -216,18 +343,6 @@ def _as_printed(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype("S16").astype(np.float64) if short and array.shape[1] <= 2 else array
 
 
-def _items(sheet: Sheet, places: dict[str, Any], features: list[int], mark: str) -> Items:
-    return Items(
-        header=sheet.header,
-        rows=sheet.rows,
-        features=tuple(features),
-        folder=sheet.path and sheet.path.parent,
-        delimiter=sheet.layout.delimiter or (";" if mark == "," else ","),
-        decimal_mark=mark,
-        **places,
-    )
-
-
 def _check_size(name: str, rows: int, columns: int) -> None:
     try:
         check_pool_size(rows, columns)
@@ -240,41 +355,3 @@ def _check_default_features(name: str, header: Sequence[str], numeric: Sequence[
     count = len(Header(header, name).default_features(numeric, []))
     if count > MAX_COLUMNS + _ROLES:
         _check_size(name, 0, count)
-
-
-def _checked_classes(classes: tuple[str, str]) -> tuple[str, str]:
-    keys = {key(name) for name in classes}
-    if len(classes) != 2 or len(keys) != 2 or "" in keys:
-        raise InputError("The two classes need two different names.")
-    return classes[0].strip(), classes[1].strip()
-
-
-def _default_notes(sheet: Sheet, items: Items) -> Iterator[str]:
-    """Tell of the columns on which the default choice of features may be wrong."""
-    header = Header(items.header, "")
-    chose_pair = [key(header.names[place]) for place in items.features] == ["x", "y"]
-    for place, cells in enumerate([] if chose_pair else sheet.sample):
-        name = quoted(header.title(place))
-        present = [str(cell) for cell in cells[:50] if not is_missing(cell)]
-        if place in items.features:
-            if _NO_MEASURE.fullmatch(key(header.names[place])):
-                yield f"{name} is taken for a feature. If it is none, choose them (--columns)."
-        elif place in sheet.numeric:
-            if header.is_date(place):
-                yield f"{name} is no feature, since its numbers stand for dates."
-        elif present and all(map(_WITH_UNIT.fullmatch, present)):
-            yield f"{name} is no feature, since it holds text such as {quoted(present[0])}."
-        elif sheet.sheets and key(header.names[place]) and all(map(is_blank, cells)):
-            yield f"{name} is empty. If it holds formulas, save the workbook from a spreadsheet."
-
-
-def _unusable_notes(pool: Pool) -> list[str]:
-    rows = pool.unusable_rows.tolist()
-    if not rows:
-        return []
-    lack = (
-        "1 row lacks a feature, and is"
-        if len(rows) == 1
-        else f"{len(rows):,} rows lack a feature, and are"
-    )
-    return [f"{lack} kept but never asked: {listing('row', rows)}."]

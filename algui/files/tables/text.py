@@ -1,193 +1,224 @@
-"""Splits delimited text into records."""
+"""Splits delimited text into records, with the csv module."""
 
 import csv
 import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, TextIO
 
 from algui.errors import InputError, TooLargeError
-from algui.files.tables.options import SPACES, Layout
+from algui.files.tables.options import NO_DELIMITER, SPACES, Layout
 from algui.pools.cells import is_number, unguard
 from algui.pools.pool import MAX_ROWS, MAX_VALUES
 from algui.pools.rows import Record
 from algui.progress import Progress
 
-MAX_LINE_LENGTH = 10_000_000
+MAX_CELL_LENGTH = 10_000_000
 MAX_LINES = MAX_ROWS + 1_000
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_ONE_COLUMN = "\x1f"
-"""A delimiter that no text holds."""
-_BORDER = re.compile(r"```|\+?-+\+[-+]+\s*$")
-"""What stands around a table that was copied from a chat or a database's console."""
 _SAMPLE_LINES = 100
 _SAMPLE_LENGTH = 10_000
 _HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d+(\.\d{3})*(,\d+([eE][-+]?\d+)?)?\s*")
 
 
-class Text:
-    """A text file's bytes, with their encoding and delimiter settled."""
+class DelimitedText:
+    """A text file's bytes, with their encoding, delimiter and use of quotes settled."""
 
     def __init__(self, data: bytes, name: str, layout: Layout) -> None:
         self._data, self._name = data, name
         # Counting bytes refuses in a moment what reading would refuse only after many seconds.
-        lines = data.count(b"\n") or data.count(b"\r")
-        TooLargeError.check(lines, MAX_LINES, f"lines in {name}")
-        self.encoding = layout.encoding or _encoding(data, name)
+        ends = data.count(b"\n") or data.count(b"\r")
+        TooLargeError.check(ends, MAX_LINES, f"lines in {name}")
+        self.line_count = ends + (data[-2:].rstrip(b"\0")[-1:] not in b"\r\n")
+        self.encoding = layout.encoding or find_encoding(data, name)
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+        self._skipped = (layout.header - 1 if layout.header else layout.skip) or 0
+        self.delimiter = NO_DELIMITER
         head = list(islice(self._lines(self._stream()), 10 * _SAMPLE_LINES))
         if 20 * sum(line.count("\0") for line in head) > sum(map(len, head)):
             raise _not_text(name)
-        self._hint = _HINT.fullmatch(head[0]) if head else None
-        hinted = self._hint[1] if self._hint else None
-        self._separator = layout.delimiter or hinted or _delimiter(head, layout.decimal)
-        if self._separator != SPACES:
-            cells = data.count(self._separator.encode(errors="replace")) + lines
+        hint = _HINT.fullmatch(head[0]) if head else None
+        self._skipped += bool(hint)
+        self.delimiter = layout.delimiter or (hint[1] if hint else _delimiter(head, layout.decimal))
+        if self.delimiter != SPACES:
+            cells = data.count(self.delimiter.encode(errors="replace")) + ends
             TooLargeError.check(cells, MAX_VALUES, f"cells in {name}", "Save the features as npy.")
-
-    @property
-    def delimiter(self) -> str | None:
-        """None if the text has only one column."""
-        return None if self._separator == _ONE_COLUMN else self._separator
+        self._padded = self.delimiter == SPACES or _is_padded(head, self.delimiter)
+        self._doubt = (0, "")
+        """The first line with a quote that cannot be understood, and why not."""
+        self.quotes = layout.quotes
+        if self.quotes is None:
+            plain = self.delimiter == NO_DELIMITER and name.casefold().endswith((".txt", ".txt.gz"))
+            self.quotes = b'"' not in data or (not plain and self._quotes_enclose_cells(head))
 
     def records(self, progress: Progress) -> Iterator[Record]:
-        """Every record, the empty ones too."""
-        stream = self._stream()
-        lines = enumerate(self._lines(stream), 1)
-        separator = None if self._separator == SPACES else self._separator
-        if self._hint:
-            next(lines)
-        for number, line in lines:
-            if _BORDER.match(line):
-                continue
-            if '"' in line:
-                cells = self._unquoted(number, line, lines)
-            else:
-                cells = line.rstrip("\r\n").split(separator)
-            if "'" in line or '"' in line:
-                cells = [unguard(cell) for cell in cells]
-            if not number % 1024:
-                progress(stream.buffer.tell() / len(self._data))
-            yield number, cells  # type: ignore[misc]
+        """Every record after the skipped lines, the empty ones too."""
+        stream, line = self._stream(), self._skipped + 1
+        reader, guarded = self._reader(self._lines(stream)), b"'" in self._data
+        try:
+            for count, cells in enumerate(reader, 1):
+                if line == self._doubt[0]:
+                    raise InputError(
+                        f"{self._name}, line {line}: a quote opens a cell and {self._doubt[1]}. "
+                        "If quotes are only text, use --no-quotes."
+                    )
+                if not count % 1024:
+                    progress(stream.buffer.tell() / len(self._data))
+                yield line, [unguard(c) if c[:1] == "'" else c for c in cells] if guarded else cells
+                line = self._skipped + reader.line_num + 1
+        except csv.Error:
+            raise TooLargeError(
+                f"{self._name}, line {line}: a cell is past the limit of "
+                f"{MAX_CELL_LENGTH:,} characters."
+            ) from None
 
     def _stream(self) -> TextIO:
         return io.TextIOWrapper(io.BytesIO(self._data), self.encoding, newline="")
 
     def _lines(self, stream: TextIO) -> Iterator[str]:
         try:
-            line = stream.readline(MAX_LINE_LENGTH).lstrip("\ufeff")
-            while line:
-                if len(line) >= MAX_LINE_LENGTH - 1:
-                    raise TooLargeError(
-                        f"{self._name} has a line past the limit of {MAX_LINE_LENGTH:,} characters."
-                    )
-                yield line
-                line = stream.readline(MAX_LINE_LENGTH)
+            lines = (line.lstrip("\ufeff") for line in islice(stream, self._skipped, None))
+            spaced = self.delimiter == SPACES
+            yield from (s.strip().replace("\t", " ") + "\n" for s in lines) if spaced else lines
         except UnicodeError:
             raise InputError(
                 f"{self._name} is not {self.encoding} text. Set another encoding (--encoding)."
             ) from None
 
-    def _unquoted(self, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
-        """The cells of a record that holds quotes. It may go on over further lines."""
-        separator = self._separator
-        if separator == SPACES:
-            line = line.lstrip().replace("\t", " ")
-        padded = separator == SPACES or re.search(f'{re.escape(separator)} +"[^"]', line)
-        dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": bool(padded)}
-        reader = csv.reader(chain([line], (more for _, more in rest)), strict=True, **dialect)
-        try:
-            cells = next(reader)
-        except csv.Error:
-            if reader.line_num > 1 or line.count('"') % 2 or len(line) > csv.field_size_limit():
-                raise InputError(
-                    f"{self._name}, line {number}: a quote opens a cell and does not close it, "
-                    f"or the cell is longer than {csv.field_size_limit():,} characters."
-                ) from None
-            # Text follows a closing quote. Between tabs that is prose; elsewhere it is padding.
-            prose = separator in ("\t", _ONE_COLUMN)
-            quoting: Any = csv.QUOTE_NONE if prose else csv.QUOTE_MINIMAL
-            cells = next(csv.reader([line], quoting=quoting, **dialect))
-        return cells[:-1] if separator == SPACES and line.rstrip("\r\n").endswith(" ") else cells
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        quoting: Any = csv.QUOTE_NONE if self.quotes is False else csv.QUOTE_MINIMAL
+        dialect: dict[str, Any] = {"delimiter": self.delimiter, "skipinitialspace": self._padded}
+        return csv.reader(lines, quoting=quoting, strict=strict, **dialect)
+
+    def _quotes_enclose_cells(self, head: list[str]) -> bool:
+        """False if the file shows that its quotes are text. Notes the first doubt."""
+        mark, width = self.delimiter, _usual_width(self._reader(head))[0]
+        raw = mark in ("\t", NO_DELIMITER)  # Such files are often written without any quoting.
+        lines: list[str] = []
+        source = (lines.append(s) or s for s in self._lines(self._stream()))  # type: ignore[func-returns-value]
+        reader = self._reader(source, strict=True)
+        while True:
+            lines.clear()
+            try:
+                if (cells := next(reader, None)) is None:
+                    return True
+                # Lines that are each a whole row, and that quotes would join or divide otherwise.
+                if (len(lines) == 1 and len(cells) == width) or width == 1 or '"' not in lines[0]:
+                    continue
+                rows = [line.split(mark) for line in lines if line.strip()]
+                if any(len(row) != width for row in rows):
+                    continue
+                numbers = any(all(map(is_number, column)) for column in zip(*rows, strict=True))
+                if raw and (len(rows) != 2 or numbers):
+                    return False
+                problem = "joins what look like whole rows. If that is meant, use --quotes"
+            except csv.Error:
+                if raw and lines[0].count(mark) == width - 1:
+                    return False
+                if len(lines) == 1 and not lines[0].count('"') % 2:
+                    continue  # Padding or words after a closing quote.
+                problem = "does not close it"
+            self._doubt = self._skipped + reader.line_num - len(lines) + 1, problem
+            return True
 
 
-def _encoding(data: bytes, name: str) -> str:
+def find_encoding(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    # A table is not prose, so these settings stop the library from ranking by how a text looks.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1, chunk_size=1)
-    if (best := match.best()) is None:
+    # A table is not prose: the library must not go by how it looks, nor by what a cell declares.
+    looks: dict[str, Any] = {"threshold": math.inf, "steps": 1, "chunk_size": 1}
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False, **looks).best()
+    if best is None:
         raise _not_text(name)
     return best.encoding
 
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is not a table that algui can read: CSV or other text, xlsx or npy. "
-        "If it is text, set its encoding (--encoding)."
+        f"{name} is not a table that algui can read: CSV or other text, JSON, a workbook, Parquet "
+        "or npy. If it is text, set its encoding (--encoding), such as cp1251 or shift_jis."
     )
 
 
 def _delimiter(head: list[str], decimal: str | None) -> str:
     from clevercsv import Detector  # It takes a third of a second to import.
 
-    lines = [line.rstrip("\r\n").replace("\0", "") for line in head if not _BORDER.match(line)]
-    filled = [line for line in lines if line.strip()]
+    lines = [line.rstrip("\r\n").replace("\0", "")[:_SAMPLE_LENGTH] for line in head]
+    filled = [line for line in lines if line.strip(" \t`+-")]
     uncommented = [line for line in filled if not line.startswith("#")]
     sample = (uncommented if len(uncommented) > 1 else filled)[:_SAMPLE_LINES]
-    if not sample:
-        return _ONE_COLUMN
-    if _is_one_column(lines, sample, decimal):
-        return _ONE_COLUMN
-    sample = sample[: max(3, _SAMPLE_LENGTH // max(map(len, sample)))]
-    text = "\n".join(line[:_SAMPLE_LENGTH] for line in sample)
-    found = None
-    if marks := [mark for mark in ",;\t|" if _divides(text, mark)]:
-        dialect = Detector().detect(text, delimiters=marks)
-        found = dialect.delimiter if dialect else max(marks, key=text.count)
-    return SPACES if _is_spaced(sample, found or _ONE_COLUMN) else found or _ONE_COLUMN
+    if not sample or _is_one_column_of_decimals(lines, sample, decimal):
+        return NO_DELIMITER
+    sample = sample[: max(10, _SAMPLE_LENGTH // max(map(len, sample)))]
+    text, found = "\n".join(sample), NO_DELIMITER
+    if marks := [mark for mark in ",;\t|" if _divides(sample, mark)]:
+        dialect = Detector().detect(text, delimiters=marks) if marks[1:] else None
+        found = (dialect and dialect.delimiter) or max(marks, key=text.count)
+        # Tabs are seldom part of a text, so as many on every line settle it.
+        if (
+            len({line.count("\t") for line in sample}) == 1
+            and "\t" in marks
+            and '"' not in sample[0]
+        ):
+            found = "\t"
+    return SPACES if _is_spaced(sample, found) else found
 
 
-def _divides(text: str, mark: str) -> bool:
-    """Whether a mark stands outside quotes on more than the odd line, which prose may have."""
-    divided = [len(cells) > 1 for cells in csv.reader(io.StringIO(text), delimiter=mark)]
-    return divided[0] or sum(divided) >= max(2, len(divided) / 10)
+def _usual_width(rows: Iterable[list[str]]) -> tuple[int, int]:
+    """The commonest number of cells, and how many rows have it."""
+    return next(iter(Counter(len(row) for row in rows if row).most_common(1)), (1, 0))
 
 
-def _is_one_column(lines: list[str], sample: list[str], decimal: str | None) -> bool:
+def _divides(lines: list[str], mark: str) -> bool:
+    """Whether a mark separates cells, and is not the punctuation of one text on each line."""
+    rows = list(csv.reader(lines, delimiter=mark))
+    width, count = _usual_width(rows)
+    later = [cell for row in rows for cell in row[1:]]
+    if count == len(rows):
+        return width > 1
+    sentences = mark in ",;" and 2 * sum(cell[:1] == " " for cell in later) > len(later)
+    if sentences and not any(2 * sum(map(is_number, c)) > len(rows) for c in _columns(rows, width)):
+        return False
+    return len(rows[0]) > 1 or sum(len(row) > 1 for row in rows) >= max(2, len(rows) / 10)
+
+
+def _columns(rows: list[list[str]], width: int) -> Iterator[tuple[str, ...]]:
+    return zip(*(row for row in rows if len(row) == width), strict=True)
+
+
+def _is_padded(head: list[str], mark: str) -> bool:
+    """Whether spaces stand between the delimiter and the quote that opens a cell."""
+    padded = re.compile(f'{re.escape(mark)} +"[^"]')
+    outside = (re.sub(f'(^|{re.escape(mark)})"([^"]|"")*"?', "", line) for line in head)
+    return mark != "\t" and any(map(padded.search, outside))
+
+
+def _is_one_column_of_decimals(lines: list[str], sample: list[str], decimal: str | None) -> bool:
     """Whether lines such as ``1,5`` are one number each. A lone name right above them says so."""
     start = next((n for n, line in enumerate(sample) if _DECIMAL_COMMA.fullmatch(line)), None)
-    if start is None or decimal == ".":
+    divided = [line for line in sample[start:] if re.search("[,;\t|]", line)]
+    if start is None or decimal == "." or not divided:
         return False
-    if any("," in line and not _DECIMAL_COMMA.fullmatch(line) for line in sample[start:]):
-        return False
-    if any(mark in line for line in sample[start:] for mark in ";\t|"):
-        return False
-    if start:
-        named = lines[lines.index(sample[start]) - 1]
-        return bool(named.strip()) and "," not in named and "," in "".join(sample[start:])
-    return decimal == "," and "," in "".join(sample)
+    name = lines[lines.index(sample[start]) - 1].strip() if start else ""
+    named = bool(name) and "," not in name
+    return all(map(_DECIMAL_COMMA.fullmatch, divided)) and (named if start else decimal == ",")
 
 
 def _is_spaced(lines: list[str], delimiter: str) -> bool:
-    """Whether runs of white space divide the lines better than the delimiter does."""
-    words = [line.split() for line in lines]
-    if delimiter == "\t":
-        cells = [line.strip().split("\t") for line in lines]
-        quoted = any(line.startswith('"') or '\t"' in line for line in lines)
-        return not quoted and _regularity(words) > _regularity(cells)
-
-    def numeric(row: list[str]) -> bool:
-        whole = all(is_number(word) for word in row if delimiter in word)
-        needed = 1 if delimiter == _ONE_COLUMN else 2
-        return whole and len(row) > 1 and sum(map(is_number, row)) >= needed
-
-    return 2 * sum(map(numeric, words)) >= len(lines)
-
-
-def _regularity(rows: list[list[str]]) -> int:
-    return max(Counter(map(len, rows)).values())
+    """Whether runs of white space divide the lines into columns of numbers."""
+    rows = [re.findall(r'"[^"]*"|\S+', line) for line in lines]
+    width, count = _usual_width(rows)
+    if delimiter == "\t" and count <= _usual_width(s.strip().split("\t") for s in lines)[1]:
+        return False
+    columns = list(_columns(rows, width))
+    if any(delimiter in word and not is_number(word) for c in columns for word in c[1:]):
+        return False
+    numeric = sum(2 * sum(map(is_number, column)) >= count for column in columns)
+    enough = numeric > 1 or (numeric == 1 and width <= 3 and delimiter == NO_DELIMITER)
+    return width > 1 and enough and 2 * count >= len(rows)

@@ -1,76 +1,95 @@
-"""Finds rows that add up other rows. Their numbers decide, since a name alone may be data."""
+"""Finds rows that sum up other rows. Their numbers decide, since a name alone may be data."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from algui.files.tables.edges import is_set_off
-from algui.pools.cells import any_number, is_missing, is_number, number
-from algui.pools.items import Cell
+import numpy as np
+
+from algui.arrays import Floats
+from algui.files.tables.edges import TAIL_ROWS, is_set_off
+from algui.pools.cells import is_missing, is_number, key, number
 from algui.pools.rows import PackedRows, Row
 
-MOST_ROWS = 100_000
-"""Longer tables are written by programs, and adding them up would slow their reading."""
-
-_STEMS = ("total", "summe", "gesamt")
-_NAME = re.compile(r"(sub-?|grand )?totals?\b.{0,20}|(zwischen)?summe:?|(ins)?gesamt:?")
-_MOST_COLUMNS = 2
-_LEAST_TERMS = 4
-"""Without a name, a sum of fewer terms may well be chance: 1, 2, 3."""
-_ROUNDING = 0.002
-"""A total may be of values that had more digits than the file shows."""
+_MOST_ROWS = 100_000
+"""Longer tables are written by programs, and are searched for totals only at their end."""
+_MOST_COLUMNS = 6
+_TOTAL = r"(sub-?|grand )?totals?\b.{0,20}|sum|(zwischen)?summe|(ins)?gesamt"
+_STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
+    _TOTAL: [np.sum],
+    r"mean|average|avg": [np.mean],
+    r"median": [np.median],
+    r"sd|std|st\.? ?dev": [np.std, lambda v: v.std(ddof=1)],
+    r"se": [lambda v: v.std(ddof=1) / len(v) ** 0.5],
+    r"variance": [np.var, lambda v: v.var(ddof=1)],
+    r"min(imum)?": [np.min],
+    r"max(imum)?": [np.max],
+    r"count|n": [len],
+}
+_FIRST_NAMES = list(_STATISTICS)[:3]
+"""Max may be a person with the largest values, so the others count only below one of these."""
 
 
 def find_totals(
     rows: PackedRows, lines: Sequence[int], numeric: Sequence[int]
 ) -> tuple[list[int], list[int]]:
-    """The rows that look like totals and add up, and those that do only one of the two."""
+    """The rows whose numbers show them to be totals or statistics, and those that only look so."""
     last = len(rows) - 1
-    if not 2 <= last < MOST_ROWS or not numeric:
+    if last < 2 or not numeric:
         return [], []
-    named = {row for row in rows.holding(_STEMS) if _is_named(rows[row])}
-    bottom, above = rows[last], rows[last - 1]
+    searched = set(range(max(2, last - TAIL_ROWS), last + 1))
+    searched |= set(rows.holding(("total", "summe", "gesamt")) if last < _MOST_ROWS else ())
+    names = {row: name for row in searched if (name := _name(rows[row]))}
     gap = is_set_off([(lines[row], list(rows[row])) for row in range(last - 2, last + 1)])
-    set_off = gap or sum(map(is_missing, bottom)) > sum(map(is_missing, above))
-    larger = sum(_size(a) > 2 * _size(b) > 0 for a, b in zip(bottom, above, strict=True)) > 1
-    suspects = named | {last} if set_off or larger else named
-    sums = {row for mark in ".," for row in _sums(rows, suspects, named, numeric, mark)}
-    sure = sums if set_off else sums & named
-    lone = {last} if gap and lines[last - 1] - lines[0] == last - 1 else set()
-    return sorted(sure), sorted((sums | named | lone) - sure)
+    sparse = sum(map(is_missing, rows[last])) > sum(map(is_missing, rows[last - 1]))
+    # Without a name, a sum of few terms may well be chance: 1, 2, 3.
+    unnamed = (gap or sparse) and 4 <= last < _MOST_ROWS and last not in names
+    suspects = names | ({last: _TOTAL} if unnamed else {})
+    found: list[int] = []
+    for mark in ".," if suspects else "":
+        found = found or _confirmed(rows, suspects, numeric[:_MOST_COLUMNS], mark, not unnamed)
+    doubtful = {row for row in names if names[row] in _FIRST_NAMES and row >= last - TAIL_ROWS}
+    doubtful |= {last} if gap and lines[last - 1] - lines[0] == last - 1 else set()
+    return found, sorted(doubtful.difference(found))
 
 
-def _is_named(cells: Row) -> bool:
-    """Whether a row is numbers under the name of a total."""
-    words = (cell for cell in cells if not is_missing(cell) and not is_number(cell))
-    return any(_NAME.fullmatch(str(cell).strip().lower()) for cell in cells) and len([*words]) == 1
+def _name(cells: Row) -> str | None:
+    """The statistic that a row of numbers is named after."""
+    words = [key(cell) for cell in cells if not is_missing(cell) and not is_number(cell)]
+    named = (name for name in _STATISTICS if re.fullmatch(f"({name})[.:]?", words[0]))
+    return next(named, None) if len(words) == 1 else None
 
 
-def _size(cell: Cell) -> float:
-    return abs(any_number(cell) or 0)
-
-
-def _sums(
-    rows: PackedRows, suspects: set[int], named: set[int], numeric: Sequence[int], mark: str
-) -> set[int]:
-    """The suspects that hold the sums since the last such row, or of all rows above them."""
-    places = [p for p in numeric if any(_size(rows[row][p]) for row in suspects)][:_MOST_COLUMNS]
-    if not any(number(rows[row][place], mark) for row in suspects for place in places):
-        return set()
-    found: set[int] = set()
-    whole = section = [0.0] * len(places)
-    terms = 0
-    for row, cells in enumerate(rows):
-        values = [number(cells[place], mark) or 0.0 for place in places]
-        enough = row in suspects and all(values) and terms >= (2 if row in named else _LEAST_TERMS)
-        if enough and (_same(values, section) or _same(values, whole)):
-            found.add(row)
-            section = [0.0] * len(places)
+def _confirmed(
+    rows: PackedRows, suspects: dict[int, str], places: Sequence[int], mark: str, named: bool
+) -> list[int]:
+    """The suspects that hold their statistic of all rows above, or of those since the last one."""
+    values = np.array([[number(cells[p], mark) for p in places] for cells in rows], float)
+    found: list[int] = []
+    for row, name in sorted(suspects.items()):
+        if name not in _FIRST_NAMES and row - 1 not in found[-1:]:
+            continue
+        shown, values[row] = values[row].copy(), np.nan
+        starts = {0, found[-1] if found else 0}
+        least = 2 if named or row < len(rows) - 1 else 4
+        if any(_holds(name, shown, values[start:row], least) for start in starts):
+            found.append(row)
         else:
-            terms += all(values)
-            whole, section = (list(map(sum, zip(s, values, strict=True))) for s in (whole, section))
+            values[row] = shown
     return found
 
 
-def _same(values: list[float], sums: list[float]) -> bool:
-    return all(math.isclose(a, b, rel_tol=_ROUNDING) for a, b in zip(values, sums, strict=True))
+def _holds(name: str, shown: Floats, above: Floats, least_terms: int) -> bool:
+    """Whether each shown number is the statistic of its column, as far as it shows digits."""
+    for value, column in zip(shown.tolist(), above.T, strict=True):
+        if np.isnan(value):
+            continue
+        terms = column[np.isfinite(column)]
+        if np.count_nonzero(terms) < least_terms and (value or len(terms) < 2):
+            return False
+        digits = len(repr(value).partition(".")[2].rstrip("0"))
+        slack = max(0.002 * abs(value), 0.51 * 10.0**-digits if digits else 0)
+        with np.errstate(all="ignore"):
+            if not any(abs(value - of(terms)) <= slack for of in _STATISTICS[name]):
+                return False
+    return bool(np.nan_to_num(shown).any())
