@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from algui.gui.card.asking import AskingPage
@@ -19,6 +20,7 @@ _MARGIN = 16
 _ITEM_SHARE = 0.52
 _LEAST_HEIGHT = 186
 _FIELD_HEIGHT = 40
+_CONFLICT_EXTRA = 70
 
 
 class Card(View):
@@ -50,11 +52,14 @@ class Card(View):
 
     def wanted_height(self, width: int, room: int) -> int:
         """The height that shows the whole page, with a fair share of ``room`` for an item."""
-        least = 0 if is_terse(self.store) else self.store.view.theme.value.px(_LEAST_HEIGHT)
+        low = is_terse(self.store) or is_smooth(self.store.state)
+        least = 0 if low else self.store.view.theme.value.px(_LEAST_HEIGHT)
         if self.page is not self.result and has_item_to_show(self.store.state.pool):
             share = max(least + 140, round(room * _ITEM_SHARE))
+            if self.page is self.conflict:
+                return share + self.store.view.theme.value.px(_CONFLICT_EXTRA)
             fields = short_fields(self.store.state.pool)
-            if fields is None or self.page is self.conflict or not least:
+            if fields is None or not least:
                 return share
             lines = max(2, (fields + 1) // 2)
             return min(share, least + lines * self.store.view.theme.value.px(_FIELD_HEIGHT))
@@ -88,6 +93,9 @@ class Card(View):
         if shape != self._shape or page is not asker:
             self._shape = shape
             self.reshaped.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.desk.fit(self.size().shrunkBy(self._pages.contentsMargins()))
 
     def invalidate(self) -> None:
         """Refresh even while another panel fills the window, since keys may still answer."""

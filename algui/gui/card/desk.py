@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence
 
 from algui.files.items import row_id
 from algui.gui.card.class_dialog import ClassDialog
@@ -28,7 +28,7 @@ SKIP_KEY = "Ctrl+K"
 
 _ZOOMS = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP}
 _GRID_SHARE, _GRID_SHARE_BESIDE_SHORT_ITEMS = 0.4, 0.62
-_NARROW = 520
+_GRID_ALONE, _HEIGHT_OF_THE_REST, _NARROW = 140, 190, 520
 
 
 class DeskPage(QuestionPage):
@@ -44,7 +44,7 @@ class DeskPage(QuestionPage):
         self.finder.setMaximumWidth(340)
         self._keys: dict[str, int] = {}
         self._pool: Pool | None = None
-        self._short_items = False
+        self._short_items, self._room = False, QSize()
         self.new_button = button("+ New", partial(self.edit_class, None), "quiet", "Add a class")
         self.edit_button = button(
             "Edit…", self.edit_class, "quiet", "Rename or merge classes, or choose their keys"
@@ -140,16 +140,15 @@ class DeskPage(QuestionPage):
         self._page.setStretch(2, int(not self.shows_item))
         self.undo_button.setEnabled(store.can_undo)
         self._show_hints()
-        self._fit()
+        self.fit(self._room)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        theme = self._store.view.theme.value
+    def fit(self, room: QSize) -> None:
+        """Share the card between the item and the classes, so that neither pushes the other out."""
+        self._room, theme, height = room, self._store.view.theme.value, room.height()
         share = _GRID_SHARE_BESIDE_SHORT_ITEMS if self._short_items else _GRID_SHARE
-        self.grid.limit_height(round(share * self.height()) if self.shows_item else theme.px(140))
-        roomy = self.width() >= theme.px(_NARROW)
+        beside_item = min(round(share * height), height - theme.px(_HEIGHT_OF_THE_REST))
+        self.grid.limit_height(beside_item if self.shows_item else theme.px(_GRID_ALONE))
+        roomy = room.width() >= theme.px(_NARROW)
         self.edit_button.setVisible(roomy and bool(self._store.state.classes))
         self.undo_button.setVisible(roomy)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from algui.gui.card.parts import SMOOTH_TIP, ClassName, is_terse
 from algui.gui.core.applies import at_desk, has_labelings
 from algui.gui.core.store import Store
-from algui.gui.kit.widgets import button, hbox, label, set_role, set_tip, vbox
+from algui.gui.kit.widgets import GAP, button, hbox, label, set_role, set_tip, vbox
 from algui.session import checks, edits
 from algui.session.outcome import Status
 from algui.session.questions import unseen_count
@@ -17,6 +17,8 @@ from algui.views import verdict
 from algui.views.verdict import USUAL_ACCURACY, Verdict, is_unmeasured
 from algui.views.wording import counted, percent
 
+_ROOM, _ROOM_AT_DESK = 350, 480
+"""Buttons that are wider than this together take two rows."""
 _YOUR_PICK = Verdict("Your pick", "Select the point that you would ask about next.")
 
 
@@ -39,7 +41,7 @@ class ResultPage(QWidget):
         first = hbox(
             offer("run.revisit", "Revisit skipped"),
             offer("run.smooth", "Allow any boundary", SMOOTH_TIP),
-            offer("run.measure", "Measure the accuracy"),
+            offer("run.measure", "Measure it"),
             offer("run.double-check", "Double-check"),
         )
         second = hbox(
@@ -110,13 +112,16 @@ class ResultPage(QWidget):
             choice.setVisible(name in shown)
             if choice.property("role") != "quiet":
                 set_role(choice, "primary" if name == first else "")
-        self.buttons["run.double-check"].setText(f"Double-check {counted(doubts, 'answer')}")
+        cost = counted(doubts, "answer") if state.pool.items or at_desk(state) else f"({doubts})"
+        self.buttons["run.double-check"].setText(f"Double-check {cost}")
         set_tip(self.buttons["run.double-check"], verdict.double_check_offer(state))
         goal = percent(state.settings.accuracy or USUAL_ACCURACY)
         set_tip(self.buttons["run.measure"], f"Ask random rows until {goal} is proven to be right")
-        large = sum(self.buttons[name].property("role") != "quiet" for name in shown)
+        large = (self.buttons[n] for n in shown if self.buttons[n].property("role") != "quiet")
+        needed = sum(choice.sizeHint().width() + GAP for choice in large)
+        room = self._store.view.theme.value.px(_ROOM_AT_DESK if at_desk(state) else _ROOM)
         way = self._main.Direction
-        self._main.setDirection(way.TopToBottom if large > 3 else way.LeftToRight)
+        self._main.setDirection(way.TopToBottom if needed > room else way.LeftToRight)
 
 
 def can_spot_check(state: State) -> bool:

@@ -296,7 +296,7 @@ def test_panels_of_a_line_make_way_when_smooth_work_opens(make_window):
     assert window.card.desk.isVisible()
 
 
-def test_the_double_check_tells_its_cost_and_then_its_changes(open_desk):
+def test_the_double_check_tells_its_cost_and_asks_the_slip_first(open_desk):
     state = tickets(budget=15)
     for row in range(15):
         state = edits.answer(state, row, 0 if row == 7 else true_class(row))
@@ -308,4 +308,13 @@ def test_the_double_check_tells_its_cost_and_then_its_changes(open_desk):
     assert "billing" not in words(window)
     type_keys(window, "/ ")
     finish(window)
-    assert "passed after 1 change (row 7)" in words(window.card)
+    assert window.store.state.said[7] == true_class(7)
+    assert "The double-check passed" in words(window.card)
+
+
+def test_the_search_field_stays_in_sight_on_a_low_card(open_desk):
+    window = open_desk(tickets(MANY))
+    window.body.below.toggle()
+    QTest.qWait(20)
+    finder = window.card.desk.finder
+    assert finder.visibleRegion().boundingRect() == finder.rect()
