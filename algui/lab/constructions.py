@@ -42,7 +42,7 @@ def claim4(n: int, k: int) -> Pool:
     """n hypotheses in k columns.
 
     The queries are the row intervals, then the columns, then the bisections of each column. The
-    intervals only tie with the columns, so they stand first for greedy to take the paper's path.
+    intervals may tie with the columns, so they stand first for greedy to take the paper's path.
     """
     if k >= n or n % k:
         raise InputError(f"In the example claim4, k must divide n and be smaller: not {k} of {n}.")

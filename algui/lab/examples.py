@@ -156,8 +156,6 @@ _GENERATORS = (
     ),
 )
 
-_UNLUCKY = "Greedy is fooled only by unlucky ties, so the tempting queries are listed first."
-
 _PAPER = (
     Example(
         "figure1",
@@ -195,7 +193,8 @@ _PAPER = (
     Example(
         "claim4",
         "Claim 4: greedy fooled, equal weights",
-        f"Finding the column first is best, but greedy trims rows. {_UNLUCKY}",
+        "Finding the column first is better, but greedy trims rows. Of queries that tie, the "
+        "tempting ones are listed first. At some sizes greedy loses even with its best ties.",
         Group.PAPER,
         constructions.claim4,
         (
@@ -206,7 +205,8 @@ _PAPER = (
     Example(
         "claim5",
         "Claim 5: greedy fooled, unequal weights",
-        f"Two queries settle the likeliest hypothesis, but greedy spends n. {_UNLUCKY}",
+        "Two queries settle the likeliest hypothesis, but greedy spends n. It is fooled only by "
+        "unlucky ties, so the tempting queries are listed first.",
         Group.PAPER,
         constructions.claim5,
         (Parameter("n", "Levels", 4, 2, 200),),

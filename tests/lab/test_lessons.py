@@ -4,13 +4,15 @@ from pathlib import Path
 import pytest
 
 from algui.errors import InputError
+from algui.lab.generalization import generalization
 from algui.lab.lessons import numbers, player, script
 from algui.lab.lessons.player import slides
 from algui.lab.lessons.script import built_in_lessons, read_lesson
 from algui.session.outcome import Status
 from tests import brute
 
-LESSONS = {lesson.path.stem[2:]: lesson for lesson in built_in_lessons()}
+LESSONS = {lesson.path.stem.partition("-")[2]: lesson for lesson in built_in_lessons()}
+PAPERS_NAMES = r"(Claim|Figure|Lemma|Theorem) \d|q\(3, i\)"
 START = 'title = "T"\n[[step]]\npool = "example:circle,m=4"\nsay = "Hello"\n'
 
 
@@ -28,8 +30,8 @@ def asked(slide):
     return len(slide.state.answers)
 
 
-def test_there_are_seven_lessons_each_with_a_question():
-    assert len(LESSONS) == 7
+def test_there_are_eleven_lessons_each_with_a_question():
+    assert len(LESSONS) == 11
     assert all(any(step.voice == "ask" for step in x.steps) for x in LESSONS.values())
 
 
@@ -39,8 +41,8 @@ def test_a_lesson_plays_to_its_end_and_types_no_number(name):
     played = slides(lesson)
     assert len(played) == len(lesson.steps)
     for step, slide in zip(lesson.steps, played, strict=True):
-        assert not re.search(r"\b\d", step.text.replace("m(m − 1) + 2", ""))
-        assert not re.search(r"[{}]|between \d", slide.text)
+        assert not re.search(r"\b\d", re.sub(PAPERS_NAMES, "", step.text))
+        assert not re.search(r"[{}]|between \d", slide.text + slide.formula)
         assert slide.state.outcome.status is not Status.CONFLICT
 
 
@@ -98,6 +100,49 @@ def test_a_prior_moves_the_cost_and_not_the_result():
     assert all(played[n].target.wrong(played[n].state) == 0 for n in (0, 2, 3, 4))
 
 
+def test_the_priors_are_compared_on_the_same_targets():
+    text = slides(LESSONS["prior"])[-1].text
+    assert re.findall(r"\d\.\d\d", text) == ["7.48", "7.77"]
+
+
+def test_claim_4_is_shown_with_the_names_of_its_queries():
+    played = slides(LESSONS["greedy-fooled"])
+    assert "starts with q(row 1)." in played[6].text
+    assert played[7].text.startswith("q(column 1) splits no better")
+    assert "needs 4.50 answers on average. The optimal tree needs 4.25." in played[8].text
+
+
+def test_few_answers_generalize_as_well_as_all():
+    played = slides(LESSONS["generalization"])
+    found = generalization(played[0].state.pool)
+    assert found.active[-1] == found.passive[-1] < found.passive_at_equal_cost / 2
+    assert found.answers < found.labels[-1] / 10
+    assert played[1].target.wrong(played[1].state) == 0
+
+
+def test_the_cells_of_the_dual_view_are_the_labelings():
+    played = slides(LESSONS["dual-view"])
+    assert f"{len(brute.labelings(played[0].state.pool.points))} cells" in played[3].text
+    assert played[-1].highlighted == played[-1].state.outcome.essential_rows != ()
+
+
+def test_the_proof_meets_both_of_its_cases():
+    texts = [slide.text for slide in slides(LESSONS["theorem-3"])]
+    numbers = [[float(n) for n in re.findall(r"0\.\d+", text)] for text in texts]
+    assert numbers[3][0] == 0.5 > numbers[3][1]
+    assert numbers[4][0] < 0.5 < numbers[6][0]
+    assert numbers[7] == [0.125, 0.0625]
+
+
+def test_the_smooth_class_follows_the_moons_and_is_certified():
+    played = slides(LESSONS["no-line-fits"])
+    line, tolerant, smooth = (len(slide.highlighted) for slide in played[1:4])
+    assert min(line, tolerant) > 12 > 2 * smooth
+    last = played[-1]
+    assert last.state.outcome.certificate.checked
+    assert last.target.wrong(last.state) <= last.state.outcome.certificate.most_wrong
+
+
 def test_a_slip_ends_in_wrong_labels_and_the_check_mends_them():
     played = slides(LESSONS["wrong-answer"])
     truth, slip = played[0].target, played[1].state.answers[-1]
@@ -151,6 +196,10 @@ def test_an_unproven_optimum_is_told_as_a_range(play, monkeypatch):
         ('say = "x"\nanswers = ["+4"]', "no row 4"),
         ('say = "x"\ntarget = [4]', "no row 4"),
         ('say = "x"\nselect = 4', "no row 4"),
+        ('say = "x"\nhighlight = [4]', "no row 4"),
+        ('say = "x"\nhighlight = "wrong"', "needs a target"),
+        ('say = "x"\ntarget = "labels"', "knows its true labels"),
+        ('say = "x"\nformula = "{lft}"', "no number 'lft'"),
         ('say = "x"\nline = [[0, 0], [0, 0]]', "two different points"),
         ('say = "x"\nline = [[0, 0], [0, inf]]', "line must be two points"),
         (f'say = "x"\nline = [[0, 0], [0, {10**400}]]', "line must be two points"),

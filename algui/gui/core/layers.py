@@ -31,6 +31,8 @@ class Layers(QObject):
         self.heat = Value[HeatMap | None](None, self)
         self.drawing = Value(False, self)
         """While True, the next drag draws the hidden line."""
+        self.marked = Value[tuple[int, ...]]((), self)
+        """The rows that a lesson points at."""
         self.shading = Value(True, self)
         self.lines = Value(True, self)
         self.legend = Value(True, self)

@@ -16,7 +16,7 @@ _ANY_HEIGHT = 2**24 - 1
 class Dock(QFrame):
     """Shows the panels of the workspace. Each workspace remembers its tab, and if it is folded.
 
-    While a check is blind a curtain hangs in their place, since most of them tell of labels.
+    While a check is blind a notice takes their place, since most of them show labels.
     """
 
     folded_changed = Signal()
@@ -40,11 +40,11 @@ class Dock(QFrame):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         # Panels must make do with the room there is, or one of them would widen the window.
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._curtain = label(
+        self._blind_notice = label(
             "Hidden during the check, so that it stays blind.", "muted", wrap=True
         )
-        self._curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.pages.addWidget(self._curtain)
+        self._blind_notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.pages.addWidget(self._blind_notice)
         self._fold = IconButton(store, "chevron-down", "")
         self._fold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._enlarge = IconButton(store, "enlarge", "")
@@ -52,7 +52,9 @@ class Dock(QFrame):
         head = hbox(self.tabs, self._enlarge, self._fold, gap=0)
         head.setContentsMargins(6, 0, 4, 0)
         head.setStretch(0, 1)
-        self.setLayout(vbox(head, self.pages, margin=3, gap=0))
+        self._head = QWidget()
+        self._head.setLayout(head)
+        self.setLayout(vbox(self._head, self.pages, margin=3, gap=0))
         self.setProperty("role", "card")
         self.tabs.currentChanged.connect(self._choose)
         self.tabs.tabBarClicked.connect(self._choose)
@@ -64,7 +66,8 @@ class Dock(QFrame):
         store.loaded.connect(self._drop_or_add_tabs)
         store.changed.connect(self._drop_or_add_tabs)
         store.view.theme.changed.connect(self._show)
-        store.view.question.changed.connect(self._draw_curtain)
+        store.view.presenting.changed.connect(self._show)
+        store.view.question.changed.connect(self._hide_if_blind)
         self._list()
 
     @property
@@ -125,9 +128,9 @@ class Dock(QFrame):
         self.tabs.blockSignals(False)
         self._show()
 
-    def _draw_curtain(self) -> None:
+    def _hide_if_blind(self) -> None:
         if not self.folded and self._store.view.blind != (
-            self.pages.currentWidget() is self._curtain
+            self.pages.currentWidget() is self._blind_notice
         ):
             self._show()
 
@@ -137,8 +140,9 @@ class Dock(QFrame):
             widget = self._widget_of(self.tabs.tabData(self.tabs.currentIndex()))
             if self.pages.indexOf(widget) < 0:
                 self.pages.addWidget(widget)
-            self.pages.setCurrentWidget(self._curtain if self._store.view.blind else widget)
+            self.pages.setCurrentWidget(self._blind_notice if self._store.view.blind else widget)
         self.pages.setHidden(folded)
+        self._head.setHidden(self._store.view.presenting.value and not folded)
         self._fold.show_icon(*(("chevron-up", "Unfold") if folded else ("chevron-down", "Fold")))
         restore, maximise = ("shrink", "Restore (F4)"), ("enlarge", "Fill the window (F4)")
         self._enlarge.show_icon(*(restore if self.maximised else maximise))

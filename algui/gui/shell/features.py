@@ -7,7 +7,7 @@ from algui.gui.figures import actions as figures
 from algui.gui.label import entries as labeling
 from algui.gui.panels import analysis, goal, labelings, progress, scores
 from algui.gui.panels.analysis_job import Analyst
-from algui.gui.teach import dual, duel, lesson, race
+from algui.gui.teach import dual, duel, generalization, lesson, paper_layout, race
 from algui.gui.teach.lesson_tutor import Tutor
 from algui.gui.tree import panel as tree
 
@@ -24,6 +24,8 @@ def features(analyst: Analyst, tutor: Tutor) -> tuple[Action | Panel, ...]:
         *dual.ENTRIES,
         *duel.ENTRIES,
         *race.ENTRIES,
+        *generalization.ENTRIES,
+        *paper_layout.ENTRIES,
         *explore.entries(analyst),
         *tree.ENTRIES,
         *analysis.entries(analyst),

@@ -62,11 +62,11 @@ class DuelPanel(View):
     def _plot(self, begun: bool) -> None:
         duel, curves = self.duel, []
         if begun:
-            curves = [Curve.per_answer("you", [s.size or 0 for s in course(duel.played.space)], 0)]
+            curves = [Curve.per_answer("you", [s.size or 0 for s in course(duel.played.space)], 2)]
         if duel.rivals:
-            curves.append(Curve.per_answer("greedy", duel.rivals.greedy.left, 1))
+            curves.append(Curve.per_answer("greedy", duel.rivals.greedy.left, 0))
             name = self.optimal.title.text().lower()
-            curves.append(Curve.per_answer(name, duel.rivals.optimal.left, 2))
+            curves.append(Curve.per_answer(name, duel.rivals.optimal.left, 1))
         self.chart.show_labelings(curves, self.store.state.root.size or 1)
 
     def _advice(self) -> str:

@@ -29,7 +29,7 @@ from algui.lab.lessons.script import built_in_lessons
 _LESSONS = built_in_lessons()
 _MENU = "Examples/Lessons"
 _TYPE_PIXELS = 15
-_EMS_A_LINE = 43
+_EMS_A_LINE = 52
 """In a presentation the type grows with the screen, so that the lines break alike on any."""
 _MOST_OF_WINDOW = 0.35
 
@@ -43,11 +43,13 @@ class LessonBar(QWidget):
         self.place, self.text = ElidedLabel("caption"), label(wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.back = button("Back", partial(tutor.step, -1), "quiet", "Page Up")
-        self.forward = button("", self._go_on, "primary", "Page Down")
+        self.forward = button("", self._next_or_finish, "primary", "Page Down")
         self.leave = IconButton(store, "close", "Leave the lesson, and return to your work")
         self.leave.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.leave.clicked.connect(tutor.end)
-        self.page = scrolled(vbox(self.text))
+        self.formula = label(wrap=True)
+        self.formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.page = scrolled(vbox(self.text, self.formula, gap=0))
         head = hbox(self.place, self.back, self.forward, self.leave)
         head.setStretch(0, 1)
         self._column = vbox(head, self.page, gap=2)
@@ -62,13 +64,16 @@ class LessonBar(QWidget):
         self._fit()
 
     def _refresh(self) -> None:
-        self._tell()
+        self._show_text()
         self._fit()
 
-    def _tell(self) -> None:
+    def _show_text(self) -> None:
         tutor = self.tutor
         running = tutor.lesson is not None and not tutor.job.running
         self.setVisible(tutor.lesson is not None or tutor.job.running)
+        formula = tutor.slides[tutor.index].formula if running else ""
+        self.formula.setText(formula)
+        self.formula.setVisible(bool(formula))
         self.back.setEnabled(running and tutor.index > 0)
         self.forward.setEnabled(running)
         if tutor.lesson is None or not running:
@@ -94,9 +99,14 @@ class LessonBar(QWidget):
         # With room for two lines, the canvas seldom moves from step to step.
         two_lines = self.text.fontMetrics().size(0, "\n").height()
         needed = max(two_lines, self.text.heightForWidth(width))
+        if self.formula.text():
+            accent = store.view.theme.value.accent
+            self.formula.setStyleSheet(f"font-size: {size}px; font-weight: 600; color: {accent};")
+            self.formula.ensurePolished()
+            needed += self.formula.heightForWidth(width)
         self.page.setFixedHeight(min(needed, round(_MOST_OF_WINDOW * self.window().height())))
 
-    def _go_on(self) -> None:
+    def _next_or_finish(self) -> None:
         if self.tutor.index + 1 < len(self.tutor.slides):
             self.tutor.step(+1)
         else:

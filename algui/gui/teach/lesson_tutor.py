@@ -25,12 +25,12 @@ class Tutor(QObject):
         self.index = 0
         self.job = Job(self)
         self._store = store
-        self._awaited: Slide | None = None
+        self._pending_slide: Slide | None = None
         self._before = store.view.workspace.value, False
         self.job.done.connect(self._begin)
         self.job.failed.connect(store.warn)
         self.job.running_changed.connect(self.changed)
-        store.changed.connect(self._dress)
+        store.changed.connect(self._apply_view)
         store.borrowed.changed.connect(self._notice_other_work)
 
     def start(self, path: Path) -> None:
@@ -47,7 +47,7 @@ class Tutor(QObject):
         """Return to the work and the workspace from before the lesson."""
         self.job.cancel()
         if self.lesson:
-            self._forget()
+            self._clear()
             self._store.give_back()
             self._store.view.panel_requested.emit("lessons")
             self._store.view.workspace.set(self._before[0])
@@ -66,7 +66,7 @@ class Tutor(QObject):
 
     def _show(self, index: int) -> None:
         store, slide = self._store, self.slides[index]
-        self.index, self._awaited = index, slide
+        self.index, self._pending_slide = index, slide
         store.view.playing.set(False)
         if not slide.suggesting:
             store.view.suggesting.set(False)
@@ -78,26 +78,31 @@ class Tutor(QObject):
             store.apply(lambda state: slide.state)
         self.changed.emit()
 
-    def _dress(self) -> None:
-        """Set what is no part of a state, once the state has arrived and reset all that."""
-        store, slide = self._store, self._awaited
+    def _apply_view(self) -> None:
+        """Once a step's state shows, set its selection, target and panel, which that has reset."""
+        store, slide = self._store, self._pending_slide
         if slide is None or store.state != slide.state:
             return
-        self._awaited = None
+        self._pending_slide = None
         store.view.suggesting.set(slide.suggesting)
         store.view.selected.set(slide.selected)
         store.view.target.set(slide.target)
         store.view.whole_tree.set(slide.view == "whole tree")
+        store.view.layers.marked.set(slide.highlighted)
+        panel = slide.view.removeprefix("whole ")
         store.view.panel_requested.emit("canvas")
-        store.view.panel_requested.emit(slide.view.removeprefix("whole "))
+        store.view.panel_requested.emit(panel)
+        store.view.featured.set(panel)
 
     def _notice_other_work(self) -> None:
         if self.lesson and not self._store.borrowed.value:
-            self._forget()
+            self._clear()
 
-    def _forget(self) -> None:
-        self.lesson, self.slides, self.index, self._awaited = None, [], 0, None
+    def _clear(self) -> None:
+        self.lesson, self.slides, self.index, self._pending_slide = None, [], 0, None
         self._store.view.stepper.set(None)
+        self._store.view.layers.marked.set(())
+        self._store.view.featured.set(None)
         self._store.view.whole_tree.set(self._before[1])
         self.changed.emit()
 

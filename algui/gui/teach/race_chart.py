@@ -76,6 +76,15 @@ class Chart(Plot):
         self.getAxis("bottom").setTicks([[(math.log2(size), f"{size:,}") for size in sizes]])
         self.getAxis("left").setTicks([whole_ticks(top, 4)])
 
+    def show_fresh_errors(self, curves: list[Curve]) -> None:
+        """The percentage of wrong fresh points per answer, on a logarithmic axis of answers."""
+        self._draw(curves, log_x=True)
+        top, most = max(1, *(max(curve.y) for curve in curves)), math.log2(curves[0].x[-1])
+        self.name_axes("answers", "% of fresh points wrong")
+        self.setRange(xRange=(1, most), yRange=(0, top), padding=0.05)
+        self.getAxis("bottom").setTicks([power_ticks(most)])
+        self.getAxis("left").setTicks([whole_ticks(top, 4)])
+
     def _frame(self, name: str, top: float, ticks: list[tuple[float, str]]) -> None:
         longest = max(1, *(math.ceil(curve.x[-1]) for curve in self.shown))
         self.name_axes("answers", name)

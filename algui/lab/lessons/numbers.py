@@ -7,14 +7,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from algui.arrays import Floats
 from algui.errors import InputError
+from algui.files.items import row_id
 from algui.files.messages import unknown
+from algui.lab.generalization import generalization
 from algui.lab.targets import Oracle, Target
 from algui.progress import Progress
 from algui.search.analysis import Analysis, analyse, whole_tree
 from algui.search.bounds import bracket
 from algui.search.grow import tree_table
 from algui.search.tree import Queries, QueryTree
+from algui.session import edits
+from algui.session.certificate import Certificate
 from algui.session.outcome import Source
 from algui.session.state import State
 from algui.spaces.base import AnySpace
@@ -33,7 +38,7 @@ class Trees:
     _analyses: dict[AnySpace, Analysis] = field(default_factory=dict)
 
     def of(self, state: State) -> QueryTree:
-        key = state.root, state.settings.strategy
+        key = state.root, str(state.settings.strategy)
         if key not in self._trees:
             self._trees[key] = whole_tree(*key, progress=self.progress).tree
         return self._trees[key]
@@ -48,7 +53,7 @@ class Trees:
 
 @dataclass(frozen=True)
 class Moment:
-    """Where a step has led."""
+    """The state after a step, from which its numbers are computed."""
 
     state: State
     target: Oracle | None
@@ -129,6 +134,30 @@ def _between(low: Queries, high: Queries, proven: bool, places: int) -> str:
     return f"between {bracket(low, high, places, ' and ')}"
 
 
+def _mass(moment: Moment) -> Floats:
+    """Each remaining labeling's share of the remaining mass."""
+    weights = moment.space.table().weights
+    return np.asarray(weights / weights.sum(), np.float64)
+
+
+def _shrinkage(moment: Moment) -> str:
+    chance = moment.space.chance(moment.state.pool.point_of_row[moment.row])
+    return f"{2 * chance * (1 - chance) * float(moment.space.mass):.3f}"
+
+
+def _uniform_tree(moment: Moment) -> str:
+    """The Q, under this step's prior, of the tree that was grown for the uniform prior."""
+    tree = moment.trees.of(edits.configure(moment.state, prior="uniform"))
+    weights = moment.state.root.table().weights
+    return f"{float(tree.depth[tree.leaf_of] @ weights / weights.sum()):.2f}"
+
+
+def _certificate(moment: Moment) -> Certificate:
+    if (certificate := moment.state.outcome.certificate) is None:
+        raise InputError("This needs a run that has reached its accuracy.")
+    return certificate
+
+
 NUMBERS: dict[str, Callable[[Moment], int | str]] = {
     "points": lambda m: len(m.state.pool.points),
     "patterns": _patterns,
@@ -140,6 +169,7 @@ NUMBERS: dict[str, Callable[[Moment], int | str]] = {
     "open": lambda m: int(np.count_nonzero(m.state.outcome.open)),
     "last": lambda m: str(_last(m)),
     "row": lambda m: str(m.row),
+    "query": lambda m: row_id(m.state.pool, m.row) or str(m.row),
     "if_negative": lambda m: _size(m.after(False)),
     "if_positive": lambda m: _size(m.after(True)),
     "chance_negative": lambda m: _chance(m, False),
@@ -151,6 +181,17 @@ NUMBERS: dict[str, Callable[[Moment], int | str]] = {
     "expected": lambda m: f"{float(m.trees.of(m.state).expected_queries):.2f}",
     "worst": lambda m: m.trees.of(m.state).worst_queries,
     "hardest": lambda m: int(m.trees.of(m.state).depth_counts[-1]),
+    "uniform_tree": _uniform_tree,
+    "shrinkage": _shrinkage,
+    "collision": lambda m: f"{(_mass(m) ** 2).sum():.2f}",
+    "heaviest": lambda m: f"{_mass(m).max():.0%}",
+    "rest": lambda m: f"{(1 - _mass(m).max()) * float(m.space.mass):.4g}",
+    "active_answers": lambda m: f"{generalization(m.state.pool).answers:.0f}",
+    "active_error": lambda m: f"{generalization(m.state.pool).active[-1]:.1%}",
+    "passive_answers": lambda m: generalization(m.state.pool).labels[-1],
+    "passive_error": lambda m: f"{generalization(m.state.pool).passive_at_equal_cost:.1%}",
+    "checked": lambda m: len(_certificate(m).checked),
+    "most_wrong": lambda m: _certificate(m).most_wrong,
     "optimal": _optimal,
     "best_ties": _best_ties,
     "ratio": _ratio,

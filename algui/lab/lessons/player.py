@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from algui.arrays import label_type
 from algui.errors import InputError, TooLargeError
 from algui.files.messages import blamed
 from algui.files.tables.reading import read_pool
 from algui.lab import targets
+from algui.lab.digits import CREDIT
 from algui.lab.examples import example_pool, is_example
 from algui.lab.lessons.numbers import Moment, Trees, fill
 from algui.lab.lessons.script import SETTINGS, Lesson
@@ -18,6 +20,7 @@ from algui.lab.targets import Oracle, Target
 from algui.pools.pool import About, Pool
 from algui.progress import Progress, silent
 from algui.session import checks, edits
+from algui.session.classes import class_number
 from algui.session.state import State
 
 MAX_POOL_ROWS = 10_000
@@ -30,6 +33,10 @@ class Slide:
 
     voice: str
     text: str
+    formula: str
+    """A line to set apart under the text; it may be empty."""
+    highlighted: tuple[int, ...]
+    """Rows."""
     state: State
     target: Oracle | None
     selected: int | None
@@ -54,6 +61,9 @@ def slides(lesson: Lesson, progress: Progress = silent) -> list[Slide]:
             if "pool" in keys:
                 state, target = State(_pool(keys, lesson)), None
             target = _target(keys, state.pool) or target
+            if keys.get("target") == "labels" and "pool" in keys and len(state.pool.columns) <= 2:
+                # With its labels read, the pool is shown as a plain drawing.
+                state = State(state.pool.replace(items=None))
             state = _act(_prepared(state, keys), keys, target, tick)
             selected = keys.get("select")
             if selected is not None:
@@ -61,12 +71,15 @@ def slides(lesson: Lesson, progress: Progress = silent) -> list[Slide]:
             moment = Moment(state, target, selected, trees)
             if "name" in keys:
                 named[keys["name"]] = moment
-            text = fill(step.text, moment, named)
+            text, formula = (fill(t, moment, named) for t in (step.text, keys.get("formula", "")))
+            highlighted = _highlighted(keys.get("highlight", []), moment)
         view = keys.get("show", view)
         played.append(
             Slide(
                 voice=step.voice,
                 text=text,
+                formula=formula,
+                highlighted=highlighted,
                 state=state,
                 target=target,
                 selected=selected,
@@ -83,7 +96,7 @@ def _pool(keys: Mapping[str, Any], lesson: Lesson) -> Pool:
         pool = Pool(given, about=About(name=lesson.title))
     elif is_example(given):
         pool = example_pool(given)
-        if pool.items is None or pool.table is not None:
+        if CREDIT not in pool.about.note:
             # The note of a made-up pool would give answers away. That of real data is its credit.
             pool = pool.replace(about=replace(pool.about, note=""))
     else:
@@ -98,11 +111,34 @@ def _target(keys: Mapping[str, Any], pool: Pool) -> Oracle | None:
     if "line" in keys:
         return targets.line_target(pool, *keys["line"])
     rows = keys.get("target")
+    if rows == "labels":
+        return _known_labels(pool)
     if not isinstance(rows, list):
         return rows and targets.adversary
     if rows and max(rows) >= len(pool):
         raise InputError(f"There is no row {max(rows)}: the pool has {len(pool):,}, from 0.")
     return Target(np.isin(np.arange(len(pool)), rows).astype(np.int8))
+
+
+def _known_labels(pool: Pool) -> Target:
+    items, classes = pool.items, pool.about.classes
+    if items is None or items.label_column is None:
+        raise InputError('target = "labels" needs an example that knows its true labels.')
+    cells = (str(row[items.label_column]) for row in items.rows)
+    return Target(
+        np.array([class_number(classes, cell) for cell in cells], label_type(len(classes)))
+    )
+
+
+def _highlighted(rows: list[int] | str, moment: Moment) -> tuple[int, ...]:
+    outcome = moment.state.outcome
+    if rows == "wrong":
+        return tuple(np.flatnonzero(outcome.predictions != moment.truth.labels).tolist())
+    if isinstance(rows, str):
+        return outcome.essential_rows
+    for row in rows:
+        edits.skip(moment.state, row)  # Refuses a row that has no place on the canvas.
+    return tuple(rows)
 
 
 def _prepared(state: State, keys: Mapping[str, Any]) -> State:

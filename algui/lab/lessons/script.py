@@ -16,15 +16,19 @@ from algui.files.messages import blamed, unknown
 MAX_BYTES = 1_000_000
 MAX_STEPS = 200
 VOICES = ("say", "ask", "reveal")
-SETTINGS = ("hypotheses", "prior", "strategy", "error_rate", "budget")
-VIEWS = ("tree", "whole tree", "analysis", "dual", "labelings", "scores", "progress")
+"""The keys that hold a step's text: a statement, a question for the class, and its answer."""
+SETTINGS = ("hypotheses", "prior", "strategy", "error_rate", "budget", "accuracy")
+VIEWS = (
+    "tree", "whole tree", "analysis", "dual", "labelings", "scores", "progress", "canvas", "layout",
+    "generalization",
+)  # fmt: skip
 
 _QUOTING = "Put text in straight quotes, or between ''' if it has several lines or a backslash."
 _STEP_HEADER = re.compile(r"[ \t]*\[\[[ \t]*step[ \t]*\]\]")
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     """One of ``VOICES`` with its text, and what is done before it is read."""
 
     place: str
@@ -41,7 +45,7 @@ class Lesson:
     path: Path
     title: str
     summary: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
 
 def _is_text(value: object) -> bool:
@@ -75,7 +79,7 @@ _LESSON_KEYS: dict[str, _Form] = {
     "step": (_list_of(lambda step: isinstance(step, dict)), "written as [[step]]"),
 }
 _STEP_KEYS: dict[str, _Form] = {
-    **dict.fromkeys((*VOICES, "hypotheses", "prior", "strategy"), _TEXT),
+    **dict.fromkeys((*VOICES, "formula", "hypotheses", "prior", "strategy"), _TEXT),
     **dict.fromkeys(("restart", "slip", "recheck", "hide_query"), _SWITCH),
     "name": (lambda v: _is_text(v) and re.fullmatch(r"\w+", v), "one word in quotes"),
     "pool": (
@@ -84,10 +88,15 @@ _STEP_KEYS: dict[str, _Form] = {
     ),
     "columns": (_list_of(_is_text), 'a list of column names, as in ["x", "y"]'),
     "error_rate": (_is_number, "a number"),
+    "accuracy": (_is_number, "a number"),
+    "highlight": (
+        lambda v: v in ("essential", "wrong") or _list_of(_is_count)(v),
+        'a list of rows, "essential" or "wrong"',
+    ),
     "budget": (_is_count, "a whole number"),
     "target": (
-        lambda v: v == "adversary" or _list_of(_is_count)(v),
-        'the list of the positive rows, or "adversary"',
+        lambda v: v in ("adversary", "labels") or _list_of(_is_count)(v),
+        'the list of the positive rows, "adversary" or "labels"',
     ),
     "line": (_list_of(_list_of(_is_number, 2), 2), "two points, as in [[0, 1], [2, 3]]"),
     "answers": (_list_of(_is_answer), 'a list of signed rows, as in ["+3", "-7"]'),
@@ -98,9 +107,9 @@ _STEP_KEYS: dict[str, _Form] = {
 
 
 def built_in_lessons() -> list[Lesson]:
-    """The lessons that ship with algui, in the order of their files' names."""
-    folder = RESOURCES / "lessons"
-    return [read_lesson(path) for path in sorted(folder.glob("*.toml"))]
+    """The lessons that ship with algui, in the order of the numbers that their files start with."""
+    paths = (RESOURCES / "lessons").glob("*.toml")
+    return [*map(read_lesson, sorted(paths, key=lambda path: int(path.stem.partition("-")[0])))]
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -116,7 +125,7 @@ def read_lesson(path: Path) -> Lesson:
             raise InputError("The lesson needs at least one [[step]].")
         TooLargeError.check(len(top["step"]), MAX_STEPS, "steps")
     lines = [n for n, line in enumerate(source.split("\n"), 1) if _STEP_HEADER.match(line)]
-    steps: list[Step] = []
+    steps: list[LessonStep] = []
     for index, keys in enumerate(top["step"]):
         line = f" (line {lines[index]})" if len(lines) == len(top["step"]) else ""
         steps.append(_step(f"{path.name}, step {index + 1}{line}", keys))
@@ -146,7 +155,7 @@ def _check_keys(keys: Mapping[str, Any], forms: Mapping[str, _Form]) -> None:
             raise InputError(f"{key} must be {expected}.")
 
 
-def _step(place: str, keys: dict[str, Any]) -> Step:
+def _step(place: str, keys: dict[str, Any]) -> LessonStep:
     with blamed(place):
         _check_keys(keys, _STEP_KEYS)
         voices = [voice for voice in VOICES if voice in keys]
@@ -157,10 +166,10 @@ def _step(place: str, keys: dict[str, Any]) -> Step:
         if "columns" in keys and not isinstance(keys.get("pool"), str):
             raise InputError("columns belongs with a pool that is read from a file.")
     paragraphs = re.split(r"\n\s*\n", keys[voices[0]].strip())
-    return Step(place, voices[0], "\n".join(" ".join(p.split()) for p in paragraphs), keys)
+    return LessonStep(place, voices[0], "\n".join(" ".join(p.split()) for p in paragraphs), keys)
 
 
-def _check_order(steps: list[Step]) -> None:
+def _check_order(steps: list[LessonStep]) -> None:
     voices, names = [step.voice for step in steps], set()
     for step, before, after in zip(steps, ["", *voices], [*voices[1:], ""], strict=False):
         with blamed(step.place):
