@@ -18,6 +18,13 @@ def ask_source(
     dialog.open()
 
 
+def ask_folder(parent: QWidget, title: str, start: Path, then: Then) -> None:
+    """Ask for a folder."""
+    dialog = _dialog(parent, title, start, [], then)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
 def ask_target(parent: QWidget, title: str, stem: Path, kinds: dict[str, str], then: Then) -> None:
     """Ask for a file to write. ``kinds`` has a description for each suffix, the usual one first."""
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}

@@ -16,6 +16,7 @@ from algui.gui.shell.documents.document import Document
 from algui.gui.shell.documents.user_folder import Home
 from algui.gui.shell.window import Window
 from algui.lab.examples import example_pool
+from algui.lab.plugins import Plugin
 from algui.session import pool_edits
 from algui.session.state import State
 
@@ -44,19 +45,22 @@ def open_window(state: State | None, path: Path | None) -> Window:
     if path:
         store.keeper = Document(store.state, home, file or SessionFile.create(path, store.state))
     window = Window(store, home)
+    if state is None and path is None:
+        window.panel("start").show()
     if path is None:
         # Whoever asks for a pool by name has no use for the work on another.
         window.earlier.offer(window.body.offer, state.pool.about.name if state else None)
     return window
 
 
-def run(state: State | None = None, path: Path | None = None) -> int:
+def run(state: State | None = None, path: Path | None = None, plugin: Plugin | None = None) -> int:
     """Show ``open_window`` until it is closed, and return the exit status."""
     app = QApplication(["algui"])
     app.setApplicationName("algui")
     app.setDesktopFileName("algui")
     tune_interpreter(app)
     window = open_window(state, path)
+    window.store.view.plugin.set(plugin)
     crash.install()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: QTimer.singleShot(0, window.close))

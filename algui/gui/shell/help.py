@@ -1,4 +1,4 @@
-"""The Help menu: the keys, which come from the table of actions, the terms, and about."""
+"""The Help menu: the manual, the keys (from the table of actions), the terms, and about."""
 
 import platform
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 from algui.gui.core.entries import Action, Host
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import MARGIN, button, frame, hbox, vbox
+from algui.gui.shell.manual import ManualDialog
 from algui.views.help_terms import TERMS
 
 PAGES = ("Keys", "Terms", "About")
@@ -30,10 +31,14 @@ def entries(others: Iterable[Action]) -> tuple[Action, ...]:
         dialog.tabs.setCurrentIndex(PAGES.index(page))
         dialog.open()
 
+    def manual(host: Host) -> None:
+        ManualDialog(host.window()).show()
+
     own = (
-        Action("help.keys", "Keys", partial(show, "Keys"), menu="Help", keys=("F1",)),
+        Action("help.keys", "Keys", partial(show, "Keys"), menu="Help", keys=("Shift+F1",)),
         Action("help.terms", "Terms", partial(show, "Terms"), menu="Help"),
         Action("help.about", "About algui", partial(show, "About"), menu="Help", group=90),
+        Action("help.manual", "Manual", manual, menu="Help", group=10, keys=("F1",)),
     )
     table += own
     return own

@@ -11,7 +11,7 @@ from algui.session.state import State
 
 
 class Document:
-    """A store's keeper. Any thread may use it.
+    """Saves each state that a store is about to show. Any thread may use it.
 
     Unnamed work goes to an autosave from its first change on; with no ``home`` it goes nowhere.
     If it ends as it began, the autosave is deleted again.
@@ -19,7 +19,7 @@ class Document:
 
     def __init__(self, state: State, home: Home | None, file: SessionFile | None = None) -> None:
         self._state, self._home, self._file = state, home, file
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._closed = False
         self._untouched = None if file else state
         self.worth_keeping = file is not None
@@ -30,8 +30,9 @@ class Document:
 
     def __call__(self, state: State) -> None:
         """Write a state durably, or raise."""
-        with self._turn:
-            if self._closed or state is self._state or state == self._state:
+        with self._lock:
+            # An autosave is not made for work that was only looked at.
+            if self._closed or state is self._state or (not self._file and state == self._state):
                 return
             try:
                 self._write(state)
@@ -41,18 +42,23 @@ class Document:
             self._state, self.failing = state, False
             self.worth_keeping = self.path is not None or state != self._untouched
 
+    @property
+    def saved_at(self) -> Path | None:
+        """The file that holds the work, named or not."""
+        return self._file.path if self._file else None
+
     def is_at(self, path: Path) -> bool:
         return self._file is not None and self._file.path == path.resolve()
 
     def prepare(self) -> None:
         """Write the autosave ahead of the first change, which would otherwise wait for it."""
-        with self._turn, suppress(InputError):  # The first change will tell of it.
+        with self._lock, suppress(InputError):  # The first change will tell of it.
             if not self._closed:
                 self._write(self._state)
 
     def save_as(self, path: Path) -> None:
         """Go on in another file. If that fails, the present one stays in use."""
-        with self._turn:
+        with self._lock:
             if self._closed:
                 raise InputError(f"{path} was not saved, because other work has been opened.")
             old = self._file
@@ -64,7 +70,7 @@ class Document:
             self.path, self.worth_keeping, self.failing = self._file.path, True, False
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             if self._file and not self._closed:
                 _close(self._file, delete=not self.worth_keeping)
             self._closed = True

@@ -4,23 +4,43 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from algui.files.work.session_file import SessionFile, is_session_file
+from algui.files.moved_pictures import pictures_are_missing
+from algui.files.work.rescue import Rescued, rescue
+from algui.files.work.session_file import DamagedError, SessionFile, is_session_file
 from algui.gui.core.jobs import Job
 from algui.gui.core.prefetch import warm
 from algui.gui.core.store import Store
 from algui.gui.kit.progress_dialog import run_with_progress
 from algui.gui.label.import_dialog import ImportDialog
+from algui.gui.shell.body import Body
 from algui.gui.shell.documents.document import Document
 from algui.gui.shell.documents.user_folder import Home
 from algui.pools.pool import Pool
+from algui.session.classes import with_hints
+from algui.session.outcome import Status
 from algui.session.state import State
 from algui.workers import Reporter
 
 _PREPARE_FROM_VALUES = 20_000
+_FINISHED = Status.IDENTIFIED, Status.STOPPED
+
+
+class DocumentHost(Protocol):
+    """The window, as the documents see it."""
+
+    @property
+    def body(self) -> Body: ...
+
+    def window(self) -> QWidget:
+        """The parent for dialogs."""
+
+    def trigger(self, name: str) -> None:
+        """Run the action with this id."""
 
 
 class Documents(QObject):
@@ -29,14 +49,16 @@ class Documents(QObject):
     changed = Signal()
     """The document, or its name, is another."""
 
-    def __init__(self, store: Store, window: QWidget, home: Home | None) -> None:
-        super().__init__(window)
-        self._store, self.window, self.home = store, window, home
+    def __init__(self, store: Store, host: DocumentHost, home: Home | None) -> None:
+        super().__init__(host.window())
+        self._store, self.host, self.window, self.home = store, host, host.window(), home
+        self._noted: tuple[Path | None, bool] = None, False
         self._preparing = Job(self)
         self._incoming: Document | None = None
         self.current = self._adopt()
         store.loaded.connect(self._follow)
         store.changed.connect(self._drop_incoming)
+        store.changed.connect(self._note_progress)
 
     @property
     def title(self) -> str:
@@ -56,7 +78,9 @@ class Documents(QObject):
 
     def start(self, make: Callable[[], Pool]) -> None:
         """Begin new work on a pool, which is made off the GUI thread."""
-        self._run("Making the pool…", lambda report: warm(State(make())), self._store.load)
+        self._run(
+            "Making the pool…", lambda report: warm(with_hints(State(make()))), self._store.load
+        )
 
     def open(self, path: Path) -> None:
         """Resume saved work, or import any other file."""
@@ -64,15 +88,15 @@ class Documents(QObject):
             self._store.give_back()
             self._store.say("That work is open already.")
         elif is_session_file(path):
-            self._run("Opening…", partial(_resume, path, self.home), self._load)
+            self._run("Opening…", partial(_resume, path, self.home), self._load_or_offer_rescue)
         else:
             self._import(path)
 
     def take(self, data: QMimeData) -> None:
-        """Open what was dropped or pasted: a file, or the text of a table."""
+        """Open what was dropped or pasted: a file, a folder, or the text of a table."""
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
         if len(files) > 1:
-            self._store.warn(f"These are {len(files)} files. Open one table at a time.")
+            self._store.warn(f"These are {len(files)} files. Open one table, or their folder.")
         elif files:
             self.open(Path(files[0]))
         elif data.text().strip() and not data.hasUrls():
@@ -95,6 +119,7 @@ class Documents(QObject):
 
     def _saved(self, _: object) -> None:
         self._note_path()
+        self._note_progress()
         self.changed.emit()
         self._store.say(f"Saved as {self.current.path}. Every change now goes there.")
 
@@ -102,19 +127,41 @@ class Documents(QObject):
         dialog = ImportDialog(source, self.window)
 
         def load() -> None:
-            assert dialog.imported is not None
+            assert dialog.state is not None
             if self.home and isinstance(source, Path):
                 self.home.note_recent(source)
-            self._store.load(dialog.imported.state())
+            self._store.load(dialog.state)
 
         dialog.accepted.connect(load)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _load(self, opened: tuple[State, Document]) -> None:
+    def _load_or_offer_rescue(self, opened: tuple[State, Document] | DamagedError) -> None:
+        if isinstance(opened, DamagedError):
+            path = Path(opened.path)
+            run = partial(self._run, "Rescuing…", lambda report: rescue(path), self._show_rescued)
+            words = f"{path.name} is damaged, and was left as it is."
+            self.host.body.problem.tell(words, ("Rescue its answers into a new file", run))
+            return
         self._drop_incoming()
         self._incoming = opened[1]
         self._store.load(*opened)
+
+    def _show_rescued(self, rescued: Rescued) -> None:
+        choices = [("Open it", partial(self.open, rescued.path))] * rescued.resumable
+        self.host.body.offer.tell(str(rescued), *choices)
+
+    def _note_progress(self) -> None:
+        """Keep track of which work is finished, so that the next start offers the other first."""
+        now = self.current.saved_at, self._store.state.outcome.status in _FINISHED
+        if self.home and now[0] and now != self._noted and not self._store.borrowed.value:
+            self._noted = now
+            self.home.note_finished(now[0], now[1])
+
+    def _offer_to_find_pictures(self) -> None:
+        if pictures_are_missing(self._store.state.pool):
+            find = partial(self.host.trigger, "file.locate")
+            self.host.body.offer.tell("The pictures are not where they were.", ("Find them…", find))
 
     def _drop_incoming(self) -> None:
         """Free a file whose opening was undone."""
@@ -145,11 +192,18 @@ class Documents(QObject):
             closing = threading.Thread(target=old.close)
             closing.start()
             closing.join(self._store.patience)
+            # Once the window has cleared away the offers about the work before.
+            QTimer.singleShot(0, self, self._offer_to_find_pictures)
         self.changed.emit()
 
 
-def _resume(path: Path, home: Home | None, report: Reporter) -> tuple[State, Document]:
-    file = SessionFile.open(path)
+def _resume(
+    path: Path, home: Home | None, report: Reporter
+) -> tuple[State, Document] | DamagedError:
+    try:
+        file = SessionFile.open(path)
+    except DamagedError as error:
+        return error
     try:
         warm(file.state)
         report.check()

@@ -14,7 +14,7 @@ from algui.gui.core.store import Store
 from algui.gui.kit.widgets import literal
 from algui.gui.shell.banner import Banner
 from algui.gui.shell.documents.documents import Documents
-from algui.gui.shell.documents.user_folder import Autosave, Home
+from algui.gui.shell.documents.user_folder import EarlierWork, Home
 from algui.views.wording import counted
 
 _MOST_LISTED = 25
@@ -35,9 +35,9 @@ class Earlier(QObject):
         self.unnamed.aboutToShow.connect(self._list_unnamed)
 
     def offer(self, banner: Banner, name: str | None) -> None:
-        """Offer the latest unnamed work (on a pool of this name, if given), unless dismissed."""
+        """Offer unfinished or unnamed work (on a pool of this name, if given), unless dismissed."""
         preferences = self._home.preferences
-        kept = self._home.autosaves()
+        kept = (one for one in self._home.earlier_work() if not (one.named and one.finished))
         latest = next((one for one in kept if name is None or one.is_of(name)), None)
         if latest is None or preferences.value("dismissed") == (mark := str(latest.time)):
             return
@@ -47,7 +47,8 @@ class Earlier(QObject):
 
         banner.dismissed.connect(dismiss)
         resume = partial(self._documents.open, latest.path)
-        banner.tell(f"Your unnamed work was kept: {latest}.", ("Resume it", resume))
+        words = "Your unfinished work" if latest.named else "Your unnamed work was kept"
+        banner.tell(f"{words}: {latest}.", ("Resume it", resume))
 
     def _list_recent(self) -> None:
         paths = self._home.recent()
@@ -62,7 +63,7 @@ class Earlier(QObject):
             self.unnamed.addSeparator()
             self.unnamed.addAction("Delete all of it…", partial(self._confirm, found))
 
-    def _confirm(self, found: list[Autosave]) -> None:
+    def _confirm(self, found: list[EarlierWork]) -> None:
         buttons = QMessageBox.StandardButton
         box = QMessageBox(self._documents.window)
         box.setWindowTitle("algui")
@@ -73,7 +74,7 @@ class Earlier(QObject):
         box.finished.connect(box.deleteLater)
         box.open()
 
-    def _delete(self, found: list[Autosave]) -> None:
+    def _delete(self, found: list[EarlierWork]) -> None:
         try:
             for path in (autosave.path for autosave in found if not in_use(autosave.path)):
                 with explained(path, "delete"):
