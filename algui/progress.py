@@ -8,3 +8,8 @@ Progress = Callable[[float], None]
 
 def silent(done: float) -> None:
     """The default ``Progress``, for callers who do not watch."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """The ``Progress`` of one stage, which takes the whole from ``start`` to ``end``."""
+    return lambda done: progress(start + (end - start) * done)

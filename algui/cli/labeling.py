@@ -1,97 +1,41 @@
-"""The commands of one who labels: label, export, and predict for new rows."""
+"""``algui label`` and ``algui export``."""
 
-import os
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
-import numpy as np
 
-from algui.arrays import UNKNOWN
 from algui.cli import options
 from algui.cli.agenda import Agenda
 from algui.cli.dialogue import Dialogue
-from algui.cli.output import INTERRUPTED, facts, progress_bar, report, say
+from algui.cli.output import INTERRUPTED, progress_bar, say
+from algui.cli.outputs import Outputs, keep_unsaved, pasteable, with_outputs
 from algui.cli.source import Source
 from algui.cli.summary import report_run
 from algui.errors import InputError
 from algui.files.atomic import check_target
-from algui.files.exports.labels import check_export, export_labels
-from algui.files.exports.line import (
-    check_line_target,
-    label_with_line,
-    line_of,
-    read_line,
-    write_line,
-)
 from algui.files.messages import blamed
 from algui.files.work.session_file import SessionFile, load_state
 from algui.lab.targets import Target
 from algui.session import checks, edits
 from algui.session.history import History
 from algui.session.questions import reply
+from algui.session.session import runnable
 from algui.session.state import State
 
 _UNDO_AFTER_RESUMING = 100
-
-_out = click.option(
-    "--out", type=options.FILE, metavar="FILE", help="Write the labels as .csv, .tsv or .xlsx."
-)
-_confidences = click.option(
-    "--confidences", is_flag=True, help="Add each label's chance of being right to --out."
-)
-_line = click.option(
-    "--line", type=options.FILE, metavar="FILE", help="Write the separating line as .json."
-)
-
-
-@dataclass(frozen=True)
-class Outputs:
-    """The files that a run is written to at its end."""
-
-    labels: Path | None
-    confidences: bool
-    line: Path | None
-
-    def check(self, state: State, inputs: list[Path]) -> None:
-        """Refuse now, and not after the last answer."""
-        if self.confidences and not self.labels:
-            raise InputError("--confidences adds a column to the labels, so it needs --out.")
-        for path in filter(None, (self.labels, self.line)):
-            if os.path.realpath(path) in map(os.path.realpath, inputs):
-                raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
-        if self.labels:
-            check_export(state.pool, self.labels, inputs)
-        if self.line:
-            if state.pool.table is not None:
-                raise InputError("--line needs features, and a table of hypotheses has none.")
-            check_line_target(self.line, inputs)
-
-    def write(self, state: State) -> None:
-        """Labels go first, since a run may end without a line."""
-        if self.labels:
-            with progress_bar(f"Writing {self.labels}") as progress:
-                export_labels(state, self.labels, confidences=self.confidences, progress=progress)
-            say(f"Wrote the labels to {self.labels}.")
-        if self.line:
-            line = line_of(state)
-            write_line(line, self.line)
-            say(f"Wrote the line to {self.line}: {line}")
 
 
 @click.command(cls=options.Command)
 @click.option(
     "--session", type=options.FILE, metavar="FILE", help="Save each answer to FILE, or resume it."
 )
-@_out
-@_confidences
-@_line
+@with_outputs
+@click.option("--by", default="", metavar="NAME", help="Record who gives the answers.")
 @click.option(
-    "--double-check", is_flag=True, help="At the end, ask again the answers that pin the result."
+    "--double-check", is_flag=True, help="At the end, ask again the answers that matter most."
 )
 @click.option(
     "--spot-checks",
@@ -105,26 +49,25 @@ class Outputs:
 def label(
     source: Source,
     session: Path | None,
-    out: Path | None,
-    confidences: bool,
-    line: Path | None,
+    outputs: Outputs,
+    by: str,
     double_check: bool,
     spot_checks: int,
     as_json: bool,
 ) -> None:
     """Label a pool in the terminal, or from a column.
 
-    Give a line for each answer: p (positive), n (negative), s (skip), u (undo) or q (quit).
-    ? lists more. The end of the input counts as q.
+    Give a line for each answer: a class's name or number (with two classes, also p or n),
+    s (skip), u (undo) or q (quit). ? lists more. The end of the input counts as q.
     """
-    path, outputs = work_file(source, session), Outputs(out, confidences, line)
+    path = work_file(source, session)
     with _work(source, path, outputs) as (history, target):
         start = history.state
         agenda = Agenda(double_check, len(start.spot_checks) + spot_checks)
         interrupted = False
         try:
             if target is None:
-                _ask_person(history, agenda, saved=bool(path or out))
+                _ask_person(history, agenda, by, saved=bool(path or outputs.out))
             else:
                 _ask_oracle(history, agenda, target)
         except KeyboardInterrupt:
@@ -132,8 +75,15 @@ def label(
                 raise
             interrupted = True
             say("\nInterrupted. The answers so far stand.")
+        except Exception:
+            _keep_if_unsaved(history.state, start, needed=not (path or target))
+            raise
         state = history.state
-    outputs.write(state)
+    try:
+        outputs.write(state)
+    except BaseException:
+        _keep_if_unsaved(state, start, needed=not (path or target))
+        raise
     report_run(state, as_json, target, () if target else _advice(state, path))
     if interrupted:
         raise click.exceptions.Exit(INTERRUPTED)
@@ -164,7 +114,7 @@ def _work(
         if resumed:
             say(f"Resuming {path}. Answers so far: {len(state.answers):,}.", "dim")
         with blamed(source.name), progress_bar("Thinking"):
-            _ = state.outcome.query
+            _ = runnable(state).outcome.query
         if path:
             file = file or stack.enter_context(SessionFile.create(path, state))
             file.save(state)
@@ -182,11 +132,11 @@ def _undoable(state: State) -> History:
     return history
 
 
-def _ask_person(history: History, agenda: Agenda, *, saved: bool) -> None:
+def _ask_person(history: History, agenda: Agenda, by: str, *, saved: bool) -> None:
     interactive = bool(sys.stdin and sys.stdin.isatty())
     if interactive and not saved:
         say("Nothing will be written: --session saves the answers, and --out the labels.", "dim")
-    Dialogue(history, agenda, interactive=interactive).run()
+    Dialogue(history, agenda, interactive=interactive, by=by).run()
     say()
 
 
@@ -200,51 +150,28 @@ def _ask_oracle(history: History, agenda: Agenda, target: Target) -> None:
                 history.push(reply(state, question, label, origin=target.origin, by=target.name))
 
 
+def _keep_if_unsaved(state: State, start: State, *, needed: bool) -> None:
+    if needed and state.said != start.said:
+        say(keep_unsaved(state), "yellow")
+
+
 def _advice(state: State, path: Path | None) -> tuple[str, ...]:
-    if checks.unconfirmed_rows(state):
-        return ("One slip would have gone unnoticed; --double-check asks the few that matter.",)
+    if state.learner.can.draw_line and checks.unconfirmed_rows(state):
+        count = len(checks.unconfirmed_rows(state))
+        return (f"One slip would have gone unnoticed; --double-check asks {count:,} again.",)
     if path and state.outcome.query is not None:
-        return (f"To go on: algui label {shlex.quote(str(path))}",)
+        return (f"To go on: algui label {pasteable(path)}",)
     return ()
 
 
 @click.command()
 @click.argument("file", type=options.FILE, metavar="FILE.algui")
-@_out
-@_confidences
-@_line
+@with_outputs
 @options.json_flag
-def export(
-    file: Path, out: Path | None, confidences: bool, line: Path | None, as_json: bool
-) -> None:
+def export(file: Path, outputs: Outputs, as_json: bool) -> None:
     """Write the labels of saved work, or its separating line."""
-    state, outputs = load_state(file), Outputs(out, confidences, line)
+    state = load_state(file)
     outputs.check(state, [file])
     outputs.write(state)
-    notes = () if out or line else ("Nothing was written: --out names a file for the labels.",)
-    report_run(state, as_json, notes=notes)
-
-
-@click.command(cls=options.Command)
-@click.argument("line", type=options.FILE, metavar="LINE.json")
-@click.option("--out", type=options.FILE, metavar="FILE", required=True, help="The labeled rows.")
-@click.option("--columns", metavar="A,B,...", help="Columns that stand in for the line's.")
-@options.json_flag
-@options.with_source(options.ITEMS, *options.LAYOUT, metavar="TABLE")
-def predict(source: Source, line: Path, out: Path, as_json: bool) -> None:
-    """Label new rows with a line that --line wrote."""
-    check_target(out, [line, *source.inputs])
-    with progress_bar(f"Labeling {source.name}") as progress:
-        labels = label_with_line(
-            read_line(line),
-            source.name,
-            out,
-            source.layout,
-            items=source.items,
-            columns=source.roles.columns,
-            progress=progress,
-        )
-    values = {"unusable": UNKNOWN, "positive": 1, "negative": 0}
-    counts = {"rows": len(labels)}
-    counts |= {name: int(np.count_nonzero(labels == value)) for name, value in values.items()}
-    report(as_json, counts, facts((name.capitalize(), f"{n:,}") for name, n in counts.items()))
+    nothing = "Nothing was written: --out names a file for the labels."
+    report_run(state, as_json, notes=() if outputs.out or outputs.line else (nothing,))

@@ -1,5 +1,6 @@
 """The options that several commands share, in the sections in which --help lists them."""
 
+import csv
 import functools
 import math
 from collections.abc import Callable
@@ -8,9 +9,11 @@ from typing import Any
 
 import click
 
+from algui.cli.plugins import NameOrFunction, plugin_option
 from algui.cli.source import Source
+from algui.errors import InputError
 from algui.search.strategies import STRATEGIES
-from algui.session.settings import HYPOTHESES
+from algui.session.settings import HYPOTHESES, class_names
 from algui.spaces.build import PRIORS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -74,12 +77,20 @@ def _section(heading: str) -> Callable[..., Decorator]:
     return option
 
 
-def _two_names(_: click.Context, __: click.Parameter, text: str | None) -> tuple[str, ...] | None:
+def listed(text: str) -> list[str]:
+    """The names between commas. One that holds a comma goes in double quotes."""
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), [])]
+
+
+def _class_names(_: click.Context, __: click.Parameter, text: str | None) -> tuple[str, ...] | None:
     if text is None:
         return None
-    names = tuple(name.strip() for name in text.split(","))
-    if len(names) != 2 or not all(names) or names[0].casefold() == names[1].casefold():
-        raise click.BadParameter("give two different names, the negative first: --classes ham,spam")
+    try:
+        names = class_names(listed(text))
+    except (InputError, csv.Error) as error:
+        raise click.BadParameter(f"{error} Give different names: --classes ham,spam") from None
+    if len(names) < 2:
+        raise click.BadParameter("one class only is too few. Give two or more: --classes ham,spam")
     return names
 
 
@@ -90,7 +101,8 @@ MODEL = (
     _model(
         "--hypotheses",
         None,
-        "The class of labelings. A table has a row per hypothesis and a column per query.",
+        "smooth: like rows tend to share a class. linear: a line separates two classes. "
+        "table: a row per hypothesis and a column per query.",
         type=click.Choice(HYPOTHESES),
     ),
     _model(
@@ -104,38 +116,55 @@ MODEL = (
 )
 
 _asking = _section("Asking and stopping")
-STRATEGY = _asking("--strategy", None, "Default: greedy.", type=click.Choice(list(STRATEGIES)))
+STRATEGY = _asking("--strategy", None, "Default: greedy.", type=NameOrFunction(STRATEGIES))
 RULES = (
+    _asking("--accuracy", "P", "Go on until a share P is certified right, as in 0.95.", type=float),
     _asking("--budget", "N", "Stop after N answers.", type=int),
     _asking("--within", "K", "Stop once the predictions are at most K rows off.", type=int),
     _asking("--confidence", "P", "Stop once a share P of rows is expected right.", type=float),
     _asking("--error-rate", "E", "Tolerant mode: a share E of answers may be wrong.", type=float),
     _asking("--prove", None, "With many features, go on until all is proven.", is_flag=True),
+    _asking("--no-hints hints", None, "Ignore what the classes' names mean.", flag_value=False),
 )
 
 _role = _section("Columns, by header or by number from 1")
 ITEMS = _role("--items", "FILE", "A table with a row for each row of an npy array.", type=FILE)
 ORACLE = _role("--oracle", "COLUMN", "Answer from this column, in place of a person.")
 ROLES = (
-    _role("--columns", "A,B,...", "The features. Default: x and y, or all numeric columns."),
+    _role("--columns", "A,B,...", "What to learn from. The default is told when the run begins."),
     _role("--id id_column", "COLUMN", "What names a row."),
     _role("--text text_column", "COLUMN", "The text to judge."),
     _role("--image image_column", "COLUMN", "The path of the picture to judge."),
     _role("--labels label_column", "COLUMN", "Existing labels, which count as answers."),
     _role("--positive", "VALUE", "The label that means positive. Any other means negative."),
-    _role("--classes", "NEG,POS", "The names of the two classes.", callback=_two_names),
+    _role(
+        "--classes",
+        "A,B,...",
+        "The classes. Of two, the second is positive.",
+        callback=_class_names,
+    ),
+    _role("--unlabeled", "A,B", "Values of --labels or --oracle that mean no label.", type=listed),
+    _role("--encoder", "NAME", "words, pixels, or an ONNX model's hub name or folder."),
+    _role(
+        "--missing",
+        None,
+        "Fill gaps in the features, or skip those rows. Default: fill under the smooth class.",
+        type=click.Choice(["fill", "skip"]),
+    ),
     ITEMS,
 )
 
 _layout = _section("How the file is written, where algui cannot tell")
 LAYOUT = (
     _layout("--encoding", "NAME", "Such as utf-8, cp1252 or shift_jis."),
-    _layout("--delimiter", "CHAR", "One character, or tab or space."),
+    _layout("--delimiter", "CHAR", "One character, tab or space; none for one text a line."),
+    _layout("--quotes/--no-quotes", None, "Whether double quotes enclose cells."),
     _layout("--decimal", "MARK", "The decimal mark: . or ,"),
     _layout("--header", "LINE", "The header's line, from 1; 0 if there is none.", type=int),
+    _layout("--skip", "N", "The table starts after N lines.", type=int),
     _layout("--footer", "N", "How many of the last rows are not data.", type=int),
     _layout("--sheet", "SHEET", "A workbook's sheet, by name or by number from 1."),
 )
 
 TABLE = (*ROLES, *LAYOUT)
-RUN = (*MODEL, STRATEGY, *RULES)
+RUN = (*MODEL, STRATEGY, plugin_option, *RULES)

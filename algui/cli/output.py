@@ -87,6 +87,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
         console=screen,
         transient=True,
         redirect_stdout=False,

@@ -8,6 +8,7 @@ import click
 
 from algui import crashlog
 from algui.cli.output import INTERRUPTED, printable
+from algui.cli.plugins import plugin_option
 from algui.errors import InputError
 from algui.lab.examples import is_example
 
@@ -15,7 +16,10 @@ COMMANDS = {
     "open": "views:open_window",
     "label": "labeling:label",
     "export": "labeling:export",
-    "predict": "labeling:predict",
+    "predict": "saved_work:predict",
+    "add": "saved_work:add",
+    "merge": "saved_work:merge",
+    "rescue": "saved_work:rescue",
     "examples": "examples:examples",
     "count": "count:count",
     "tree": "tree:tree",
@@ -47,7 +51,8 @@ class Program(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         first = args[0]
-        if is_example(first) or Path(first).stem != first:
+        folder = first not in COMMANDS and Path(first).is_dir()
+        if is_example(first) or Path(first).stem != first or folder:
             args = ["open", *args]
         return super().resolve_command(ctx, args)
 
@@ -74,14 +79,15 @@ class Program(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="algui", message="algui %(version)s")
+@plugin_option
 @click.pass_context
 def algui(context: click.Context) -> None:
     """Label data with as few questions as possible.
 
     With no command, algui opens its window; "algui FILE" opens it on that file.
 
-    A POOL is a table (CSV, TSV, text, xlsx or npy), saved work (FILE.algui), or an example such
-    as example:circle,m=16. Rows count from 0.
+    A POOL is a table (CSV, text, JSON, a workbook, Parquet or npy), a folder of pictures, saved
+    work (FILE.algui), or an example such as example:circle,m=16. Rows count from 0.
     """
     if context.invoked_subcommand is None:
         from algui.cli.views import show_window

@@ -9,7 +9,7 @@ from algui.cli.output import progress_bar, say
 from algui.errors import InputError
 from algui.files.messages import blamed
 from algui.files.tables.hypotheses import read_weights
-from algui.files.tables.labels import known_labels
+from algui.files.tables.labels import known_classes
 from algui.files.tables.options import Layout, Roles
 from algui.files.tables.reading import read_input
 from algui.files.work.session_file import check_same_pool, is_session_file, load_state
@@ -18,7 +18,8 @@ from algui.lab.targets import Target
 from algui.pools.pool import About
 from algui.session import edits, pool_edits
 from algui.session.answer import Origin
-from algui.session.settings import Settings
+from algui.session.classes import with_hints
+from algui.session.settings import SMOOTH, Settings
 from algui.session.state import State
 
 
@@ -52,8 +53,6 @@ class Source:
         Settings(**self.settings)
         if self.weights and "prior" in self.settings:
             raise InputError("--weights is a prior of its own. Give either it or --prior.")
-        if self.oracle is not None and self.roles.positive is None:
-            raise InputError(f"Say which value of {self.oracle!r} is positive, with --positive.")
 
     @property
     def saved(self) -> Path | None:
@@ -83,22 +82,34 @@ class Source:
         state = edits.configure(state, **self.settings)
         if self.weights:
             state = edits.configure(state, prior=read_weights(self.weights))
-        if self.roles.classes and self.roles.classes != state.pool.about.classes:
-            state = pool_edits.describe(state, classes=self.roles.classes)
-        elif self.oracle is not None and self.roles.positive == state.pool.about.classes[0]:
-            # The oracle turns the pool's own classes round, so their names would lie.
-            state = pool_edits.describe(state, classes=About().classes)
         with blamed(self.name):
+            state = with_hints(self._with_classes(state))
             _ = state.first_learner
         return state
 
+    def _with_classes(self, state: State) -> State:
+        names, positive = self.roles.classes, self.roles.positive
+        if names is None and self.oracle is not None:
+            if positive is None and not state.answers:
+                names = self._oracle_classes(state)
+            elif len(state.classes) == 2 and positive == state.classes[0]:
+                # The oracle turns the pool's own classes round, so their names would lie.
+                return pool_edits.describe(state, classes=About().classes)
+        return state if names in (None, state.classes) else edits.configure(state, classes=names)
+
+    def _oracle_classes(self, state: State) -> tuple[str, ...]:
+        """The values in the oracle's column, in the order of the state's classes if they agree."""
+        names, _ = known_classes(state.pool, str(self.oracle), self.roles)
+        return state.classes if set(names) == set(state.classes) else names
+
     def target(self, state: State) -> Target | None:
         """The true labels in the oracle's column, if there is one."""
-        if self.oracle is None or self.roles.positive is None:
+        if self.oracle is None:
             return None
-        return Target(
-            known_labels(state.pool, self.oracle, self.roles.positive), Origin.ORACLE, self.oracle
+        _, labels = known_classes(
+            state.pool, self.oracle, replace(self.roles, classes=state.classes)
         )
+        return Target(labels, Origin.ORACLE, self.oracle)
 
     def _read(self) -> State:
         if is_example(self.name):
@@ -110,14 +121,19 @@ class Source:
         roles = self.roles
         if self.oracle is not None:
             if roles.label_column is not None:
-                raise InputError("Give either --oracle or --labels: both use --positive.")
+                raise InputError(
+                    "Give either --oracle or --labels: each names the column of classes."
+                )
             roles = replace(roles, label_column=self.oracle, answered=False)
+        hypotheses = self.settings.get(
+            "hypotheses", SMOOTH if "accuracy" in self.settings else None
+        )
         with progress_bar(f"Reading {self.name}") as progress:
             imported = read_input(
                 self.name,
                 roles,
                 self.layout,
-                hypotheses=self.settings.get("hypotheses"),
+                hypotheses=hypotheses,
                 items=self.items,
                 progress=progress,
             )
@@ -130,7 +146,11 @@ class Source:
     def _as_saved(self, saved: State) -> "Source":
         """The source, read as it was before unless the options say otherwise."""
         settings = {"hypotheses": saved.settings.hypotheses, **self.settings}
-        roles, items = self.roles, saved.pool.items
+        if settings["hypotheses"] != "table":
+            settings["hypotheses"] = saved.pool.about.hypotheses
+        roles, items, encoding = self.roles, saved.pool.items, saved.pool.encoding
+        if items and roles.missing is None and not is_example(self.name):
+            roles = replace(roles, missing="fill" if encoding and encoding.fills_gaps else "skip")
         if roles.columns is None and items and items.features and not is_example(self.name):
             roles = replace(roles, columns=[place + 1 for place in items.features])
         return replace(self, roles=roles, settings=settings)

@@ -32,7 +32,7 @@ def hypotheses_in_force(pool: Pool, settings: Settings) -> str:
     needs_smooth = (
         settings.accuracy is not None
         or len(settings.classes_of(pool)) != 2
-        or getattr(pool, "encoding", None) is not None
+        or pool.encoding is not None
     )
     return SMOOTH if needs_smooth and not chosen else usual
 

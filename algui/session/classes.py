@@ -7,6 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from algui.errors import InputError
+from algui.pools.encoding import name_vectors
 from algui.pools.pool import About
 from algui.session.answer import Answer
 from algui.session.settings import SMOOTH, class_names
@@ -99,15 +100,9 @@ def with_hints(state: State) -> State:
     wanted = (
         state.settings.hints and state.hypotheses == SMOOTH and state.classes != About().classes
     )
-    if (
-        wanted
-        and getattr(state.pool, "encoding", None)
-        and (names := [n for n in state.classes if n not in known])
-    ):
-        from algui.pools.encoding import name_vectors
-
-        if (vectors := name_vectors(state.pool, names)) is not None:
-            known |= zip(names, (row.astype("<f4").tobytes() for row in vectors), strict=True)
+    names = [name for name in state.classes if name not in known]
+    if wanted and (vectors := name_vectors(state.pool, names)) is not None:
+        known |= zip(names, (row.astype("<f4").tobytes() for row in vectors), strict=True)
     hints = tuple(known.items())
     return state if hints == state.hints else replace(state, hints=hints)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from algui.session.answer import Origin
 from algui.session.state import State
 
 _CACHED_STATES = 8
@@ -31,7 +32,7 @@ class History:
 
     def push(self, state: State) -> None:
         """Make ``state`` current, as one undo step. An equal state is no step."""
-        if state == self.state:
+        if state == self.state and _givers(state) == _givers(self.state):
             return
         self._go(+1, state)
         del self._states[self._position + 1 :]
@@ -57,3 +58,8 @@ class History:
         self._position += step
         self._states[self._position : self._position + 1] = [state]
         return True
+
+
+def _givers(state: State) -> list[tuple[Origin, str]]:
+    """Who gave each answer, which the equality of answers leaves out."""
+    return [(answer.origin, answer.by) for answer in state.answers]

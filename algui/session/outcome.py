@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 from algui.arrays import UNKNOWN, Bools, Floats, Labels, frozen
 from algui.learners.base import Learner
 from algui.pools.pool import Pool, by_row
+from algui.search.own_strategy import own_query
 from algui.session import check_policy
 from algui.session.answer import Answer
 from algui.session.certificate import Audit, Certificate, allowed_wrong
-from algui.session.own_strategy import own_query
 from algui.session.round import Round
 from algui.session.settings import Settings
-from algui.spaces.base import AnySpace
 
-FALLBACK_ERROR_RATE = 0.1
 MOST_CONFIDENT = 0.9999
 """A prediction is never certain, although floats may round its chance up to 1."""
 
@@ -77,10 +75,6 @@ class Outcome:
     @property
     def pool(self) -> Pool:
         return self.learner.pool
-
-    @property
-    def model(self) -> AnySpace:
-        return self.learner._guessing  # type: ignore[attr-defined,no-any-return]
 
     @cached_property
     def open(self) -> Bools:

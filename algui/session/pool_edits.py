@@ -9,7 +9,10 @@ from numpy.typing import ArrayLike
 
 from algui.arrays import Indices
 from algui.errors import InputError
+from algui.pools.encoding import joined
+from algui.pools.items import Items
 from algui.pools.pool import Pool
+from algui.progress import Progress, silent
 from algui.session.answer import Answer
 from algui.session.state import State
 
@@ -20,11 +23,9 @@ def add_rows(state: State, positions: ArrayLike) -> State:
     return move_rows(state, range(len(state.pool), len(state.pool) + added), positions)
 
 
-def append_pool(state: State, more: Pool) -> State:
+def append_pool(state: State, more: Pool | Items, progress: Progress = silent) -> State:
     """Append another pool's rows, encoded as this pool's were, apart from those it has already."""
-    from algui.pools.encoding import joined
-
-    pool = joined(state.pool, more)
+    pool = joined(state.pool, more, progress=progress)
     return state if len(pool) == len(state.pool) else _with_pool(state, pool)
 
 
@@ -33,6 +34,7 @@ def move_rows(state: State, rows: Sequence[int], positions: ArrayLike) -> State:
     pool, placed = state.pool, Pool(positions)
     if not len(rows):
         return state
+    pool.check_movable()
     if placed.coordinates.shape != (len(rows), len(pool.columns)) or len(placed.unusable_rows):
         raise InputError(f"Each position needs {len(pool.columns)} numbers.")
     added = max(0, max(rows) + 1 - len(pool))

@@ -20,10 +20,15 @@ def probabilities(state: State) -> Floats:
     return np.ascontiguousarray(chances)
 
 
-def predict(state: State, coordinates: Floats) -> Labels:
-    """The class at each of some positions like the pool's; ``UNKNOWN`` where one has a gap."""
+def check_can_predict(state: State) -> None:
+    """Refuse, before any slow encoding, if there is nothing to go by."""
     if not state.learned and not state.hints:
         raise InputError("There are no answers yet to predict from.")
+
+
+def predict(state: State, coordinates: Floats) -> Labels:
+    """The class at each of some positions like the pool's; ``UNKNOWN`` where one has a gap."""
+    check_can_predict(state)
     labels = np.full(len(coordinates), UNKNOWN, label_type(len(state.classes)))
     usable = ~np.isnan(coordinates).any(axis=1)
     if usable.any():

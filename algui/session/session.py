@@ -9,15 +9,16 @@ from typing import Any, Self
 from algui.arrays import Floats, Labels
 from algui.display import Displayed
 from algui.errors import InputError
+from algui.pools.encoding import coordinates_like
 from algui.pools.labelings import Table, Weight, exact_weights
 from algui.pools.pool import Pool
+from algui.search.own_strategy import OwnStrategy, labelings_by_row
 from algui.search.strategies import check_strategy
 from algui.session import checks, edits, pool_edits, prediction
 from algui.session import classes as class_edits
 from algui.session.certificate import Certificate
 from algui.session.history import History
 from algui.session.outcome import Status
-from algui.session.own_strategy import OwnStrategy, labelings_by_row
 from algui.session.settings import Settings, class_names
 from algui.session.state import State
 from algui.session.trees import Tree, tree_of
@@ -315,8 +316,7 @@ class Session(Displayed):
         ndarray of int
             Each row's class as an index; -1 for an unusable row.
         """
-        from algui.pools.encoding import coordinates_like
-
+        prediction.check_can_predict(self._state)
         coordinates = coordinates_like(self.pool, _a_pool(pool, "predict"))
         return prediction.predict(self._state, coordinates)
 
@@ -423,7 +423,9 @@ class Session(Displayed):
         """
         return labelings_by_row(self._state.learner)
 
-    def tree(self, *, ties: str = "first", seconds: float | None = None) -> Tree:
+    def tree(
+        self, *, ties: str = "first", seconds: float | None = None, depth: int | None = None
+    ) -> Tree:
         """Build the strategy's whole tree from the answers on, without skips or stopping rules.
 
         Parameters
@@ -432,13 +434,15 @@ class Session(Displayed):
             How greedy breaks ties: by the lowest row, or so as to make Q least or greatest.
         seconds : float, optional
             Limits the search for those ties, or for the optimal tree.
+        depth : int, optional
+            Ask at most so many queries. The tree's ``expected_wrong`` then tells what that costs.
 
         Returns
         -------
         Tree
             The tree, its expected number of queries Q, and the bounds on it.
         """
-        return tree_of(self._state, ties=ties, seconds=seconds)
+        return tree_of(self._state, ties=ties, seconds=seconds, depth=depth)
 
 
 def runnable(state: State) -> State:
@@ -447,7 +451,7 @@ def runnable(state: State) -> State:
         found = f"one class only, {state.classes[0]!r}" if state.classes else "no class"
         raise InputError(f"There is {found}. Labeling needs at least two (--classes A,B).")
     strategy, learner = state.settings.strategy, state.first_learner
-    if isinstance(strategy, str) and learner.can.split_labelings:
+    if learner.can.split_labelings:
         check_strategy(strategy, learner.space)
     return state
 

@@ -6,8 +6,8 @@ from numbers import Integral, Real
 
 from algui.errors import InputError, TooLargeError
 from algui.pools.pool import Pool
+from algui.search.own_strategy import OwnStrategy
 from algui.search.strategies import STRATEGIES
-from algui.session.own_strategy import OwnStrategy
 from algui.spaces import build
 from algui.spaces.build import PRIORS, Prior
 

@@ -16,7 +16,6 @@ from algui.files.exports.table import LabeledTable, Result
 from algui.files.work.session_file import input_of, is_session_file
 from algui.pools.pool import Pool
 from algui.progress import Progress, silent
-from algui.session import prediction
 from algui.session.state import State
 
 EXPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".parquet")
@@ -65,25 +64,6 @@ def export_labels(
         state, confidences=confidences, classes=classes, answered_only=answered_only
     )
     return write_result(result, path, progress)
-
-
-def export_predictions(
-    state: State,
-    new: Pool,
-    path: str | Path,
-    *,
-    inputs: Iterable[str | Path] = (),
-    progress: Progress = silent,
-) -> tuple[Labels, Exported]:
-    """Write the classes that a run predicts for new rows, which are encoded as its own were."""
-    from algui.pools.encoding import coordinates_like
-
-    check_export(new, path, [*inputs, *input_of(state.pool)])
-    prediction.predict(state, state.pool.coordinates[:0])  # Refuses before the slow part.
-    coordinates = coordinates_like(state.pool, new, progress=lambda done: progress(0.9 * done))
-    labels = prediction.predict(state, coordinates)
-    result = Result.of_predictions(new, state.classes, labels, state)
-    return labels, write_result(result, path, lambda done: progress(0.9 + 0.1 * done))
 
 
 def check_export(

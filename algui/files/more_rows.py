@@ -1,0 +1,67 @@
+"""Further rows for work in progress, read from a file or a folder: to add, or only to label."""
+
+from pathlib import Path
+
+from algui.arrays import Labels
+from algui.files.exports.labels import check_export, write_result
+from algui.files.exports.table import Result
+from algui.files.messages import blamed
+from algui.files.tables.npy import is_npy
+from algui.files.tables.options import Layout
+from algui.files.tables.reading import read_input, read_items
+from algui.files.work.session_file import input_of
+from algui.pools.encoding import coordinates_like
+from algui.pools.items import Items
+from algui.pools.pool import About, Pool
+from algui.progress import Progress, part_of, silent
+from algui.session import pool_edits, prediction
+from algui.session.state import State
+
+Notes = tuple[str, ...]
+
+
+def add_rows_from(
+    state: State,
+    path: str | Path,
+    layout: Layout | None = None,
+    *,
+    items: str | Path | None = None,
+    progress: Progress = silent,
+) -> tuple[State, Notes]:
+    """The state with the rows that it lacks appended, and what the reader left out or guessed."""
+    more, notes = _read(path, layout, items, part_of(progress, 0, 0.2))
+    with blamed(str(path)):
+        grown = pool_edits.append_pool(state, more, part_of(progress, 0.2, 1))
+    return grown, (*notes, *grown.pool.notes[len(state.pool.notes) :])
+
+
+def predict_rows_of(
+    state: State,
+    path: str | Path,
+    out: str | Path,
+    layout: Layout | None = None,
+    *,
+    items: str | Path | None = None,
+    progress: Progress = silent,
+) -> tuple[Labels, Notes]:
+    """Write the rows to ``out`` with the classes that the state predicts for them."""
+    prediction.check_can_predict(state)
+    more, notes = _read(path, layout, items, part_of(progress, 0, 0.2))
+    with blamed(str(path)):
+        coordinates = coordinates_like(state.pool, more, progress=part_of(progress, 0.2, 0.9))
+    if isinstance(more, Items):
+        more = Pool(coordinates, about=About(source=Path(path).absolute()), items=more)
+    check_export(more, out, input_of(state.pool))
+    labels = prediction.predict(state, coordinates)
+    result = Result.of_predictions(more, state.classes, labels, state)
+    return labels, (*notes, *write_result(result, out, part_of(progress, 0.9, 1)).warnings)
+
+
+def _read(
+    path: str | Path, layout: Layout | None, items: str | Path | None, progress: Progress
+) -> tuple[Pool | Items, Notes]:
+    """A table stays cells, since the work decides which are features. An array is all features."""
+    if items is None and not is_npy(path):
+        return read_items(path, layout, progress)
+    imported = read_input(path, layout=layout, items=items, progress=progress)
+    return imported.pool, imported.notes
