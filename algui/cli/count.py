@@ -13,6 +13,8 @@ from algui.errors import TooLargeError
 from algui.files.messages import blamed
 from algui.pools.labelings import Labelings
 from algui.pools.pool import Pool, by_row
+from algui.session import edits
+from algui.session.settings import SMOOTH
 
 MAX_LISTED_CELLS = 1_000_000_000
 
@@ -29,8 +31,10 @@ def count(source: Source, listed: bool, as_json: bool) -> None:
     In --list, 1 is positive, 0 is negative, and - marks an unusable row.
     """
     # Every prior weighs the same labelings, and the uniform one counts them exactly.
-    settings = {**source.settings, "prior": "uniform", "error_rate": 0.0, "prove": False}
+    settings = {**source.settings, "prior": None, "error_rate": 0.0, "prove": False}
     state = replace(source, settings=settings, weights=None).load()
+    if state.hypotheses != SMOOTH:  # Which has no prior, and says below that it cannot count.
+        state = edits.configure(state, prior="uniform")
     pool, lines = state.pool, None
     with blamed(source.name), progress_bar("Counting") as progress:
         if listed:

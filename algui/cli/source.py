@@ -2,20 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from operator import eq, itemgetter
 from pathlib import Path
 from typing import Any
 
 from algui.cli.output import progress_bar, say
 from algui.errors import InputError
 from algui.files.messages import blamed
+from algui.files.tables.features import learned_from
 from algui.files.tables.hypotheses import read_weights
 from algui.files.tables.labels import known_classes
+from algui.files.tables.npy import is_npy
 from algui.files.tables.options import Layout, Roles
-from algui.files.tables.reading import read_input
+from algui.files.tables.reading import plan, read_input
+from algui.files.tables.sheet import read_sheet
 from algui.files.work.session_file import check_same_pool, is_session_file, load_state
 from algui.lab.examples import example_pool, is_example
 from algui.lab.targets import Target
-from algui.pools.pool import About
+from algui.pools.pool import About, Pool
 from algui.session import edits, pool_edits
 from algui.session.answer import Origin
 from algui.session.classes import with_hints
@@ -73,8 +77,14 @@ class Source:
         """Saved work under the given settings, once it has proved to be of this pool."""
         if self.saved:
             self._refuse_reading_options("saved work")
-        else:
+        elif saved.pool.encoding is None or is_example(self.name) or is_npy(self.name):
             check_same_pool(saved.pool, self._as_saved(saved)._read().pool, path)
+        elif not self._as_saved(saved)._has_cells_of(saved.pool):
+            raise InputError(
+                f"{path} holds work on other rows, or with other features "
+                f"({saved.pool.encoding.summary}). Open it alone to go on with that, or choose "
+                "another name. To give it new rows, use algui add."
+            )
         return self.configured(saved)
 
     def configured(self, state: State) -> State:
@@ -118,22 +128,13 @@ class Source:
         if self.saved:
             self._refuse_reading_options("saved work")
             return load_state(self.saved)
-        roles = self.roles
-        if self.oracle is not None:
-            if roles.label_column is not None:
-                raise InputError(
-                    "Give either --oracle or --labels: each names the column of classes."
-                )
-            roles = replace(roles, label_column=self.oracle, answered=False)
-        hypotheses = self.settings.get(
-            "hypotheses", SMOOTH if "accuracy" in self.settings else None
-        )
+        roles, usual = self._table_roles, SMOOTH if "accuracy" in self.settings else None
         with progress_bar(f"Reading {self.name}") as progress:
             imported = read_input(
                 self.name,
                 roles,
                 self.layout,
-                hypotheses=hypotheses,
+                hypotheses=self.settings.get("hypotheses", usual),
                 items=self.items,
                 progress=progress,
             )
@@ -141,16 +142,39 @@ class Source:
             raise InputError("--positive names a value in the column of --oracle or --labels.")
         for note in imported.notes:
             say(note)
+        if imported.pool.items and imported.pool.items.features:
+            say(learned_from(imported.pool), "dim")
         return imported.state()
+
+    @property
+    def _table_roles(self) -> Roles:
+        if self.oracle is None:
+            return self.roles
+        if self.roles.label_column is not None:
+            raise InputError("Give either --oracle or --labels: each names the column of classes.")
+        return replace(self.roles, label_column=self.oracle, answered=False)
+
+    def _has_cells_of(self, pool: Pool) -> bool:
+        """Whether this is the table behind an encoded pool. Telling that needs no model."""
+        assert pool.items is not None
+        assert pool.encoding is not None
+        if self.roles.encoder not in (None, *(part.encoder for part in pool.encoding.parts)):
+            return False
+        with progress_bar(f"Reading {self.name}") as progress:
+            items, _ = plan(read_sheet(self.name, self.layout, progress), self._table_roles, SMOOTH)
+        if (items.features, len(items.rows)) != (pool.items.features, len(pool)):
+            return False
+        cells = itemgetter(*items.features)
+        return all(map(eq, map(cells, items.rows), map(cells, pool.items.rows)))
 
     def _as_saved(self, saved: State) -> "Source":
         """The source, read as it was before unless the options say otherwise."""
         settings = {"hypotheses": saved.settings.hypotheses, **self.settings}
         if settings["hypotheses"] != "table":
             settings["hypotheses"] = saved.pool.about.hypotheses
-        roles, items, encoding = self.roles, saved.pool.items, saved.pool.encoding
-        if items and roles.missing is None and not is_example(self.name):
-            roles = replace(roles, missing="fill" if encoding and encoding.fills_gaps else "skip")
+        roles, items = self.roles, saved.pool.items
+        if len(saved.pool.unusable_rows) and not is_example(self.name):
+            roles = replace(roles, missing=roles.missing or "skip")
         if roles.columns is None and items and items.features and not is_example(self.name):
             roles = replace(roles, columns=[place + 1 for place in items.features])
         return replace(self, roles=roles, settings=settings)

@@ -1,9 +1,9 @@
 """Counts false certificates: ``python -m tests.benchmarks.certificates [--runs 1000]``.
 
-Each pool has two distant clusters, and a share of its rows has the other cluster's class, at random,
-so that no learner can find them. That share is just past what the accuracy allows. The person skips,
-undoes, answers rows of their own choice and resumes, and after a disagreeing check often undoes the
-whole round and changes the seed, in the hope of a kinder sample.
+Each pool has two distant clusters, and a share of its rows has the other cluster's class, at
+random, so that no learner can find them. That share is just past what the accuracy allows. The
+person skips, undoes, answers rows of their own choice and resumes, and after a disagreeing check
+often undoes the whole round and changes the seed, in the hope of a kinder sample.
 """
 
 import argparse
