@@ -26,7 +26,7 @@ from algui.views import verdict as words
 
 MORE_ANSWERS = 10
 HELP = """\
-  NAME            answer with a class; so does its number, or p and n for two classes
+  NAME            answer with a class; with two classes also p or n, and with more its number
   s               skip this row, or end a check
   u, r            undo, redo
   a               list the answers
