@@ -23,6 +23,7 @@ from algui.pools.cells import (
 from algui.pools.items import Cell, Items
 from algui.pools.kinds import kinds_of
 from algui.pools.pool import Pool
+from algui.session.settings import MAX_CLASSES
 
 _ID_NAME = re.compile(
     r"(?i:(.+[ _.-])?(id|uuid|guid)|id_.+|no\.|nr\.?|index|(sample|row|record)[ _]?(number|no))"
@@ -122,6 +123,25 @@ def default_notes(sheet: Sheet, items: Items) -> Iterator[str]:
             f"Only {quoted(header.title(features[0]))} is learned from. To learn from texts, "
             "pictures and categories too, use --hypotheses smooth, or choose features (--columns)."
         )
+
+
+def likely_label_column(sheet: Sheet, items: Items) -> int | None:
+    """The column that most looks as if it held the rows' classes, if one does."""
+    taken = (items.id_column, items.text_column, items.image_column)
+    free = [place for place in sheet.used if place != items.id_column]
+    found = _class_columns(sheet, free)
+    if items.image_column is not None:
+        found += Header(sheet.header, "").matches("folder")
+    found.sort(key=lambda place: not _LABEL_NAME.fullmatch(key(sheet.header[place])))
+    for place in found if free[1:] else ():
+        cells = sheet.sample[place]
+        values = {key(cell) for cell in cells if not is_missing(cell)}
+        few = len(values) <= min(MAX_CLASSES, max(3, len(cells) / 2))
+        begun = _is_partly_labeled(sheet, place)
+        is_axis = key(sheet.header[place]) in ("x", "y")
+        if few and (len(values) > 1 or begun) and place not in taken and not is_axis:
+            return place
+    return None
 
 
 def unusable_notes(pool: Pool) -> Iterator[str]:
