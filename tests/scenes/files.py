@@ -32,7 +32,7 @@ def _digits(studio, answers, panel):
 def labeling_import(studio):
     dialog = ImportDialog(_SURVEY, studio.window("example:square,m=3"))
     studio.settle()
-    dialog.roles.roles["label_column"].setCurrentText("Variety")
+    dialog.classes.column.setCurrentText("Variety")
     return dialog
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -104,6 +104,24 @@ def choice_field(name: str, choices: Iterable[tuple[str, str, str]]) -> QComboBo
         field.addItem(text, str(key))
         field.setItemData(field.count() - 1, plain_tip(tip), Qt.ItemDataRole.ToolTipRole)
     return field
+
+
+def list_field(name: str, options: Iterable[tuple[object, str]]) -> QComboBox:
+    """A choice among (value, text) that stays narrow, however long the user's texts are."""
+    field = QComboBox(minimumContentsLength=6, maxVisibleItems=14)
+    field.setAccessibleName(name)
+    field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    refill(field, options, None)
+    return field
+
+
+def refill(field: QComboBox, options: Iterable[tuple[object, str]], current: object) -> None:
+    """Replace a field's options without a signal."""
+    with QSignalBlocker(field):
+        field.clear()
+        for value, text in options:
+            field.addItem(text, value)
+        field.setCurrentIndex(0 if current is None else max(0, field.findData(current)))
 
 
 def objective_field() -> QComboBox:

@@ -1,26 +1,31 @@
-"""The rows of a file, as the import dialog shows them."""
+"""The first rows of a file, as the import dialog shows them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
-from algui.pools.items import Cell
-
-PREVIEW_ROWS = 200
-FEATURE = "Feature"
+from algui.gui.kit.thumbnails import Thumbnails
+from algui.gui.label.import_work import Content
+from algui.pools.items import Cell, Items
+from algui.pools.pool import Pool
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_LEARNED = "learned from"
+_PICTURE_PIXELS = 44
+_WIDEST_COLUMN, _WIDEST_OF_FEW = 220, 440
 
 
 class Preview(QTableView):
-    """The first rows, with each column's role under its name and the features tinted."""
+    """Each column has its use under its name. Those that are learned from are tinted."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._content: Content | None = None
         self.setProperty("role", "cells")
         self.setAccessibleName("Preview of the rows")
         self.setWordWrap(False)
@@ -30,31 +35,61 @@ class Preview(QTableView):
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.horizontalHeader().setMaximumSectionSize(240)
-        self.horizontalHeader().setToolTip("Click a column to make it a feature, or no longer one")
+        self.horizontalHeader().setToolTip("Click a column to learn from it, or to leave it out")
         self.setCornerWidget(QWidget())
+        self.cells.thumbnails.arrived.connect(self.viewport().update)
 
-    def show_rows(self, titles: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
-        self.cells.beginResetModel()
-        self.cells.titles, self.cells.rows, self.cells.roles = titles, rows, {}
-        self.cells.endResetModel()
+    def show_content(self, content: Content | None) -> None:
+        titles = (content.titles or [name for name, _ in content.candidates]) if content else []
+        cells, rows = self.cells, content.preview if content else []
+        cells.beginResetModel()
+        self._content, cells.titles, cells.rows = content, titles, rows
+        cells.uses, cells.pictures = {}, None
+        cells.endResetModel()
         width = self.fontMetrics().horizontalAdvance
+        widest = _WIDEST_OF_FEW if len(titles) < 3 else _WIDEST_COLUMN
         for place, title in enumerate(titles[:100]):
-            texts = [f"as {FEATURE}", title, *(str(row[place])[:60] for row in rows[:20])]
-            self.setColumnWidth(place, max(map(width, texts)) + 22)
+            texts = [_LEARNED, title, *(str(row[place])[:100] for row in rows[:20])]
+            self.setColumnWidth(place, min(widest, max(map(width, texts)) + 14))
+        self._set_row_height()
 
-    def show_roles(self, roles: Mapping[int, str]) -> None:
-        self.cells.roles = roles
+    def show_roles(
+        self, learned: Collection[int], others: Mapping[int, str], pictures: int | None
+    ) -> None:
+        cells, sheet = self.cells, self._content and self._content.sheet
+        cells.uses = {**others, **dict.fromkeys(learned, _LEARNED)}
+        if pictures != cells.picture_column:
+            cells.pictures = None
+            if sheet and pictures is not None:
+                items = Items(
+                    header=sheet.header, rows=cells.rows, image_column=pictures, folder=sheet.folder
+                )
+                cells.pictures = Pool(np.zeros((len(cells.rows), 1)), items=items)
+                self.setColumnWidth(pictures, self.columnWidth(pictures) + 2 * _PICTURE_PIXELS)
+            self._set_row_height()
         self.horizontalHeader().viewport().update()
         self.viewport().update()
 
+    def _set_row_height(self) -> None:
+        height = self.fontMetrics().height() if self.cells.pictures is None else _PICTURE_PIXELS
+        self.verticalHeader().setDefaultSectionSize(height + 10)
+
 
 class _Cells(QAbstractTableModel):
-    titles: Sequence[str] = ()
-    rows: Sequence[Sequence[Cell]] = ()
-    roles: Mapping[int, str] = {}
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.titles: Sequence[str] = ()
+        self.rows: Sequence[tuple[Cell, ...]] = ()
+        self.uses: Mapping[int, str] = {}
+        self.pictures: Pool | None = None
+        """The rows as a pool, which is what pictures are loaded from."""
+        self.thumbnails = Thumbnails(self)
+
+    @property
+    def picture_column(self) -> int | None:
+        items = None if self.pictures is None else self.pictures.items
+        return items.image_column if items else None
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -65,10 +100,12 @@ class _Cells(QAbstractTableModel):
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.DisplayRole:
             return " ".join(str(self.rows[index.row()][index.column()])[:200].split())
-        if role == _Role.BackgroundRole and self.roles.get(index.column()) == FEATURE:
+        if role == _Role.BackgroundRole and self.uses.get(index.column()) == _LEARNED:
             tint = QColor(QApplication.palette().color(QPalette.ColorRole.Accent))
             tint.setAlphaF(0.1)
             return tint
+        if role == _Role.DecorationRole and index.column() == self.picture_column:
+            return self._thumbnail(index.row())
         return None
 
     def headerData(
@@ -78,5 +115,12 @@ class _Cells(QAbstractTableModel):
             return None
         if side is Qt.Orientation.Vertical:
             return str(section)
-        use = f"as {self.roles[section].lower()}" if section in self.roles else " "
-        return f"{' '.join(self.titles[section].split())}\n{use}"
+        return f"{' '.join(self.titles[section].split())}\n{self.uses.get(section, ' ')}"
+
+    def _thumbnail(self, row: int) -> QImage | None:
+        assert self.pictures is not None
+        picture = self.thumbnails.get(self.pictures, row)
+        if not isinstance(picture, QImage):
+            return None
+        fit, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        return picture.scaled(_PICTURE_PIXELS, _PICTURE_PIXELS, fit, smooth)
