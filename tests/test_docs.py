@@ -126,7 +126,12 @@ def test_the_readme_leads_to_every_page_and_every_picture_is_shown():
 def test_every_command_and_option_is_documented():
     text = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     commands = [algui.get_command(click.Context(algui), name) for name in COMMANDS]
-    options = {name for command in commands for part in command.params for name in part.opts}
+    options = {
+        name
+        for command in commands
+        for part in command.params
+        for name in part.opts + part.secondary_opts
+    }
     documented = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text)) - {"--help", "--version"}
     assert {option for option in options if option.startswith("--")} == documented
     assert [name for name in COMMANDS if f"algui {name}" not in text] == []
