@@ -1,6 +1,6 @@
 """A run as an animated GIF: the canvas beside the growing tree. Works on any thread."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 from algui.errors import InputError, TooLargeError
 from algui.files.atomic import replacing
 from algui.gui.canvas.figure import paint_state
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.theme import Theme
 from algui.gui.figures.figure import Figure, check_suffix
 from algui.gui.figures.palette import Palette
@@ -20,8 +21,9 @@ from algui.session import edits
 from algui.session.outcome import Source, Status
 from algui.session.state import State
 from algui.views.tree.camera import Camera
-from algui.views.tree.explored import Explored, ExploredNode, findings, origins
+from algui.views.tree.explored import origins
 from algui.views.tree.motion import Motion
+from algui.views.tree.run_tree import RunTree
 from algui.views.wording import amount, counted, row_name
 
 MAX_MOVIE_ANSWERS = 300
@@ -49,18 +51,15 @@ def write_movie(state: State, path: Path, theme: Theme, progress: Progress = sil
 def _frames(run: State, theme: Theme, progress: Progress) -> Iterator[Image.Image]:
     total, palette = len(run.answers), Palette(theme)
     glides = total <= _GLIDES_UP_TO
-    explored = Explored(edits.rewind(run, 0))
-    before: tuple[Camera, list[ExploredNode]] | None = None
+    tree = RunTree(edits.rewind(run, 0))
+    before: tuple[Camera, Sequence[Hashable]] | None = None
     for count in range(total + 1):
         progress(count / (total + 1))
         state = run if count == total else replace(edits.rewind(run, count), spot_checks=())
-        explored.follow(state)
         asked = run.answers[count].row if count < total else state.outcome.query
-        if count < total and not run.answers[count].exception:
-            explored.current.query = asked
-        explored.record(findings(state, explored.tasks()))
-        diagram, nodes = explored.diagram()
-        marks = Marks(nodes.index(explored.current))
+        excepted = count < total and run.answers[count].exception
+        diagram, nodes, current = tree.at(state, None if excepted else asked)
+        marks = Marks(current)
         camera = Camera(diagram, *_inside(_TREE).size().toTuple()).on(marks.current)
         stage = _stage(state, asked, theme)
         if before and glides:
@@ -97,8 +96,10 @@ def _stage(state: State, asked: int | None, theme: Theme) -> QImage:
 
 def _headline(state: State, asked: int | None) -> str:
     pool, outcome, answers = state.pool, state.outcome, counted(len(state.answers), "answer")
+    if asked is not None and is_smooth(state):
+        return f"Which class is {row_name(pool, asked)}?"
     if asked is not None:
-        return f"Is {row_name(pool, asked)} {pool.about.classes[1]}?"
+        return f"Is {row_name(pool, asked)} {state.classes[1]}?"
     if outcome.status is Status.IDENTIFIED:
         return f"All {counted(len(pool) - len(pool.unusable_rows), 'label')} from {answers}"
     if outcome.status is Status.CONFLICT:
@@ -107,6 +108,10 @@ def _headline(state: State, asked: int | None) -> str:
 
 
 def _tally(state: State) -> str:
+    if is_smooth(state):
+        return (
+            f"{len(state.answers):,} asked  ·  {state.outcome.count(Source.PREDICTED):,} predicted"
+        )
     space, outcome = state.space, state.outcome
     rest = Source.INFERRED if space.infers else Source.PREDICTED
     parts = [f"{len(state.answers):,} asked", f"{outcome.count(rest):,} {rest.name.lower()}"]

@@ -16,7 +16,7 @@ from algui.gui.figures.figure import Figure
 from algui.gui.tree.picture import Marks, TreePicture
 from algui.gui.tree.view import TreeView
 from algui.session.state import State
-from algui.views.tree.camera import BORDER, PITCH, Camera
+from algui.views.tree.camera import BORDER, Camera
 from algui.views.tree.diagram import NODE_HEIGHT, Diagram
 
 CANVAS_SIZE = 900, 680
@@ -34,7 +34,7 @@ def canvas_figure(state: State, theme: Theme) -> Figure:
 
 def tree_figure(diagram: Diagram, theme: Theme, current: int, name: str = "Query tree") -> Figure:
     """All of a tree: with every node in full, unless no page would hold that."""
-    natural = diagram.right - diagram.left, (diagram.levels - 1) * PITCH + NODE_HEIGHT
+    natural = diagram.right - diagram.left, (diagram.levels - 1) * diagram.pitch + NODE_HEIGHT
     width, height = (math.ceil((side + 2 * BORDER) * theme.scale) + 1 for side in natural)
     if max(width, height) > _LARGEST_TREE:
         width, height = min(width, _OVERVIEW_SIZE[0]), min(height, _OVERVIEW_SIZE[1])

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QAbstractAnimation, Qt
 from PySide6.QtWidgets import QApplication
 
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.jobs import Job
 from algui.gui.core.prefetch import warm
 from algui.gui.core.store import Store
@@ -17,7 +18,7 @@ from algui.gui.shell.window import Window
 from algui.progress import Progress, silent
 from algui.search.tree import NONE
 from algui.session.state import State
-from algui.views.tree.explored import Explored, findings
+from algui.views.tree.run_tree import run_tree
 from algui.views.tree.whole_tree import bare, draw_whole
 
 WINDOW_SIZE = 1440, 900
@@ -45,12 +46,10 @@ def write_figure(
 
 
 def _tree(state: State, theme: Theme, progress: Progress) -> Figure:
-    if not state.answers:
+    if not state.answers and has_labelings(state):
         return tree_figure(draw_whole(bare(state), progress).diagram, theme, NONE)
-    explored = Explored(state)
-    explored.record(findings(state, explored.tasks()))
-    diagram, nodes = explored.diagram()
-    return tree_figure(diagram, theme, nodes.index(explored.current))
+    diagram, _, current = run_tree(state)
+    return tree_figure(diagram, theme, current)
 
 
 def _write_window(state: State, theme: Theme, path: Path) -> None:

@@ -54,12 +54,13 @@ class TreeBrowser(TreeView):
         """Preview a node's version space. The run stays as it is."""
         diagram, state = self.diagram, self.store.state
         assert diagram is not None
-        path = diagram.path(node)
         self.mark(picked=node)
         self.setAccessibleDescription(f"{tell(diagram, node, state.pool)}\n{KEYS}")
         self.look(lambda camera: camera.showing(max(0, self.marks.picked)))
-        self._job.start(lambda report: warm(state_at(state, path)))
-        self._job.wait(self.store.patience)
+        if not diagram.of_classes:
+            path = diagram.path(node)
+            self._job.start(lambda report: warm(state_at(state, path)))
+            self._job.wait(self.store.patience)
         self.picked.emit()
 
     def release(self) -> None:
@@ -73,7 +74,7 @@ class TreeBrowser(TreeView):
 
     def way(self) -> str:
         """The words for going to the picked node; none if there is nowhere to go."""
-        if self.diagram is None or self.marks.picked == NONE:
+        if self.diagram is None or self.diagram.of_classes or self.marks.picked == NONE:
             return ""
         path, steps = self.diagram.path(self.marks.picked), steps_of(self.store.state)
         if path == steps or self.diagram.count[self.marks.picked] == 0:
@@ -190,8 +191,9 @@ class TreeBrowser(TreeView):
             node = (
                 beside if beside in np.flatnonzero(diagram.depth == diagram.depth[node]) else node
             )
-        elif (child := int(diagram.first_child[node])) != NONE:
-            node = child + (child + 1 in diagram.ancestry(max(0, self.marks.current)))
+        elif children := diagram.children(node):
+            taken = diagram.ancestry(max(0, self.marks.current))
+            node = next((child for child in children if child in taken), children[0])
         self.pick(node)
         if key == _Key.Key_Down:
             self._open(node)

@@ -7,15 +7,19 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy, QStackedLayout
 
 from algui.errors import InputError
+from algui.gui.core.applies import has_labelings, is_smooth
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import MARGIN, IconButton, View, button, hbox, label, set_tip, vbox
 from algui.gui.tree.browser import TreeBrowser
+from algui.gui.tree.class_grower import ClassGrower
+from algui.pools.pool import Pool
 from algui.search.tree import NONE
 from algui.session.questions import Asking
 from algui.session.state import State
 from algui.views.tree.camera import Camera
+from algui.views.tree.diagram import Shown
 from algui.views.tree.explored import (
     Explored,
     ExploredNode,
@@ -32,6 +36,7 @@ from algui.workers import Reporter, in_process
 _DRAG_REST_MS = 200
 _BATCH_SECONDS = 0.25
 _PATIENCE_SECONDS = 0.004
+_NOTHING = State(Pool([]))
 
 
 class TreePanel(View):
@@ -39,7 +44,7 @@ class TreePanel(View):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._explored = Explored(store.state)
+        self._explored = Explored(_NOTHING)
         self._nodes: list[ExploredNode] = []
         """Those of the diagram on screen; none while it is a whole tree."""
         self._followed: State | None = None
@@ -49,6 +54,7 @@ class TreePanel(View):
         self._switch = store.view.whole_tree
         self._rest = QTimer(self, singleShot=True, interval=_DRAG_REST_MS)
         self._build_widgets()
+        self._classes = ClassGrower(store, self.tree)
         self._rest.timeout.connect(self._catch_up)
         self._reader.reported.connect(self._record)
         self._reader.done.connect(self._finish_reading)
@@ -108,6 +114,7 @@ class TreePanel(View):
         """Block until all is counted and nothing moves."""
         self._reader.wait()
         self._builder.wait()
+        self._classes.settle()
         self.tree.finish_glide()
 
     def _catch_up(self) -> None:
@@ -118,7 +125,12 @@ class TreePanel(View):
             self._update()
 
     def _update(self) -> None:
-        suggesting = self.store.view.suggesting.value
+        suggesting, smooth = self.store.view.suggesting.value, is_smooth(self.store.state)
+        self.whole.setVisible(not smooth)
+        if smooth:
+            self._update_classes()
+            return
+        self._classes.stop()
         self.whole.setEnabled(suggesting)
         self._explored.follow(self.store.state, suggesting=suggesting)
         if self.whole.isChecked() and suggesting:
@@ -127,6 +139,14 @@ class TreePanel(View):
             self._builder.cancel()
             self._whole_of = self._whole and self._whole_of
             self._read()
+
+    def _update_classes(self) -> None:
+        self._reader.cancel()
+        self._builder.cancel()
+        self._nodes, self._followed = [], None
+        self._classes.follow()
+        self._pages.setCurrentWidget(self.tree)
+        self._describe()
 
     def _take_outlook(self) -> None:
         if self.store.view.outlook.value:
@@ -139,7 +159,7 @@ class TreePanel(View):
         self.invalidate()
 
     def _forget(self) -> None:
-        self._explored, self._followed = Explored(self.store.state), None
+        self._explored, self._followed = Explored(_NOTHING), None
 
     def _tasks(self) -> list[Task]:
         explored, store = self._explored, self.store
@@ -173,6 +193,8 @@ class TreePanel(View):
         grows = self._nodes[:1] == nodes[:1]
         were, self._nodes = origins(self._nodes, nodes) if grows else None, nodes
         self.tree.wheel_zooms = False
+        if not grows:
+            self.tree.stay()  # Or the path would take over the zoom of the whole tree's overview.
         self.tree.show_diagram(diagram, nodes.index(explored.current), were)
         if self._followed is not explored.state:
             self._followed = explored.state
@@ -264,12 +286,14 @@ class TreePanel(View):
         diagram, state = self.tree.diagram, self._explored.state
         if diagram is None:
             return ""
+        if diagram.of_classes:
+            return self._classes.caption
         if self._nodes or self._whole is None:
-            counts = not state.root.tolerant and state.root.size is not None
-            return f"Nodes: query and {'labelings' if counts else 'mass'} left"
+            return f"Nodes: query and {diagram.shown}"
         if (followed := diagram.depth[self.tree.marks.current]) < len(steps_of(state)):
             return f"Your run leaves it after {counted(followed, 'answer')}"
-        return f"Q = {float(self._whole.expected_queries):.3f} · worst {diagram.levels - 1}"
+        masses = " · nodes show mass" if diagram.shown is Shown.MASS else ""
+        return f"Q = {float(self._whole.expected_queries):.3f} · worst {diagram.levels - 1}{masses}"
 
     def _recentre(self) -> None:
         """To the current node at full size; from there, to all of the tree."""
@@ -311,5 +335,6 @@ ENTRIES = (
         icon="tree",
         enabled=lambda store: store.view.suggesting.value,
         checked=lambda store: store.view.whole_tree.value,
+        applies=has_labelings,
     ),
 )

@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from algui.arrays import Indices
 from algui.gui.core.theme import Theme
+from algui.gui.kit.class_marks import draw_class_mark
 from algui.search.tree import NONE
 from algui.views.tree.camera import Camera
-from algui.views.tree.diagram import LEAF_SIZE, NODE_HEIGHT, NodeKind
+from algui.views.tree.diagram import BADGE_SIZE, LEAF_SIZE, NODE_HEIGHT, NodeKind
 from algui.views.tree.motion import Motion
 
-_LEGIBLE_PITCH = 36
+_LEGIBLE_PITCH = 32
 _CURVED_FROM = 9
 _THINNEST, _THICKEST = 1.1, 7.0
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -45,34 +46,41 @@ class TreePicture:
         every = math.ceil(_LEGIBLE_PITCH * self._unit / camera.pitch)
         legible = (diagram.depth % every == 0) if every == 2 else every == 1
         self._full = (diagram.least_spread <= camera.zoom) & legible
+        # A query with no room for its number may still have room for its row.
+        small = (diagram.least_small_spread <= camera.zoom) & (diagram.row != NONE)
+        self._small = small & legible & ~self._full
+        self._widths = np.where(self._full, diagram.width, self._small * diagram.small_width)
+        self._labeled = self._full | self._small
         self._taken = np.zeros(len(diagram), np.bool_)
         for node in (marks.current, marks.picked):
             if node != NONE:
                 self._taken[diagram.ancestry(node)] = True
 
     def box(self, node: int) -> QRectF:
-        """Where a node is drawn: in full if it has room, and otherwise as a dot."""
+        """Where a node is drawn: in full, as its row alone, or as a dot."""
         width = height = 7.0
-        if self._full[node]:
-            width = float(self._diagram.width[node])
+        if self._small[node]:
+            width, height = float(self._widths[node]), BADGE_SIZE
+        elif self._full[node]:
+            width = float(self._widths[node])
             height = LEAF_SIZE if self._diagram.kind[node] == NodeKind.LEAF else NODE_HEIGHT
         box = QRectF(0, 0, width * self._unit, height * self._unit)
         box.moveCenter(QPointF(self._x[node], self._y[node]))
         return box
 
     def nodes(self) -> list[int]:
-        """The nodes in view that have room to be drawn in full."""
+        """The nodes in view that have room to be more than a dot."""
         reach = self._diagram.width * self._unit
         beside = (self._x < -reach) | (self._x > self._camera.width + reach)
         beyond = (self._y < -reach) | (self._y > self._camera.height + reach)
-        nodes: list[int] = np.flatnonzero(self._full & ~beside & ~beyond).tolist()
+        nodes: list[int] = np.flatnonzero(self._labeled & ~beside & ~beyond).tolist()
         return nodes
 
     def node_at(self, place: QPointF) -> int:
         """The node under the pointer, or ``NONE``."""
-        half = np.where(self._full, self._diagram.width * self._unit / 2, 0)
+        half = self._widths * self._unit / 2
         across = np.maximum(np.abs(self._x - place.x()) - half, 0)
-        down = np.abs(self._y - place.y()) - np.where(self._full, NODE_HEIGHT * self._unit / 2, 0)
+        down = np.abs(self._y - place.y()) - self._labeled * NODE_HEIGHT * self._unit / 2
         distance = across + np.maximum(down, 0)
         node = int(distance.argmin())
         return node if distance[node] <= 5 * self._unit else NONE
@@ -104,7 +112,7 @@ class TreePicture:
         x, from_x, camera = self._x[1:], self._x[above], self._camera
         seen = (np.maximum(x, from_x) > -9) & (np.minimum(x, from_x) < camera.width + 9)
         seen &= (self._y[1:] > 0) & (self._y[above] < camera.height)
-        curved = (np.abs(x - from_x) >= _CURVED_FROM) | self._full[1:] | self._taken[1:]
+        curved = (np.abs(x - from_x) >= _CURVED_FROM) | self._labeled[1:] | self._taken[1:]
         chosen = np.flatnonzero(seen & curved) + 1
         return np.flatnonzero(seen & ~curved) + 1, chosen[np.argsort(self._taken[chosen])]
 
@@ -124,9 +132,10 @@ class TreePicture:
         painter.setBrush(color)
         painter.drawRects([QRectF(*box) for box in bands.tolist()])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for positive in (False, True):
-            lines = ends[~crowded & (nodes % 2 != positive)].tolist()
-            painter.setPen(QPen(QColor(self._theme.tint(self._theme.of_class(positive), 0.5)), 1))
+        labels = self._diagram.label[nodes]
+        for label in np.unique(labels).tolist():
+            lines = ends[~crowded & (labels == label)].tolist()
+            painter.setPen(QPen(QColor(self._theme.tint(self._color(label), 0.5)), 1))
             painter.drawLines([QLineF(*line) for line in lines])
 
     def _paint_small_leaves(self, painter: QPainter, nodes: Indices) -> None:
@@ -138,30 +147,33 @@ class TreePicture:
         for node in nodes[(self._diagram.kind[nodes] == NodeKind.LEAF) & ~self._full[nodes]]:
             painter.drawEllipse(QPointF(self._x[node], self._y[node]), size / 2, size / 2)
 
+    def _color(self, label: int) -> str:
+        return self._theme.neutral if label == NONE else self._theme.of_class(label)
+
     def _paint_edge(self, painter: QPainter, node: int, share: float) -> None:
-        theme, unit, positive = self._theme, self._unit, node % 2 == 0
+        theme, unit = self._theme, self._unit
         above = int(self._diagram.parent[node])
         start = QPointF(self._x[above], self._y[above])
         end = QPointF(self._x[node], self._y[node])
-        if self._full[above]:
+        if self._labeled[above]:
             start.setY(self.box(above).bottom())
-        if self._full[node]:
+        if self._labeled[node]:
             end.setY(self.box(node).top())
         middle = (start + end) / 2
         curve = QPainterPath(start)
         curve.cubicTo(QPointF(start.x(), middle.y()), QPointF(end.x(), middle.y()), end)
-        strong = theme.of_class(positive)
+        strong = self._color(self._diagram.label[node])
         color = strong if self._taken[node] else theme.tint(strong, 0.5)
         width = max(_THINNEST, _THICKEST * math.sqrt(min(1.0, share)) if share > 0 else 0)
         if self._taken[node]:
             width = max(width, 2.0)
         painter.strokePath(curve, _pen(color, width * unit))
         roomy = abs(end.x() - start.x()) >= 13 * unit and end.y() - start.y() >= 20 * unit
-        if roomy and self._full[above]:
+        if roomy and self._labeled[above] and not self._diagram.of_classes:
             self._paint_sign(painter, middle, color, node)
 
     def _paint_sign(self, painter: QPainter, centre: QPointF, edge: str, node: int) -> None:
-        theme, unit, positive = self._theme, self._unit, node % 2 == 0
+        theme, unit, positive = self._theme, self._unit, bool(self._diagram.label[node])
         fill, ink = theme.surface, theme.of_class(positive)
         if self._taken[node]:
             fill, ink = ink, fill
@@ -181,6 +193,9 @@ class TreePicture:
             painter.setPen(_pen(theme.surface if taken else theme.good, 1.6 * unit))
             painter.drawPolyline([box.center() + point * unit for point in tick])
             return
+        if self._small[node]:
+            self._paint_badge(painter, node, box)
+            return
         fill, ink, outline = theme.surface, theme.text if taken else theme.muted, theme.border
         if diagram.count[node] == 0:
             fill, ink = theme.tint(theme.danger, 0.08), theme.danger
@@ -189,6 +204,9 @@ class TreePicture:
             outline = theme.neutral
         elif kind == NodeKind.END:
             fill = theme.raised
+        elif kind == NodeKind.CLASS and taken:
+            outline = self._color(diagram.label[node])
+            fill = theme.tint(outline, 0.12)
         _pill(painter, box, fill, _pen(outline, unit, dashed=kind == NodeKind.STUB))
         text = box.adjusted(diagram.badge_width(node) * unit, 0, 0, 0)
         if kind == NodeKind.STUB:
@@ -201,14 +219,22 @@ class TreePicture:
             inset = 2 * unit
             badge = box.adjusted(inset, inset, 0, -inset)
             badge.setWidth(diagram.badge_width(node) * unit)
-            colors = theme.tint(theme.neutral, 0.22), theme.text
-            if node == self._marks.current:
-                colors = theme.accent, theme.surface
-            elif taken:
-                colors = theme.tint(theme.text, 0.85), theme.surface
-            _pill(painter, badge, colors[0])
-            self._write(painter, badge, str(diagram.row[node]), colors[1], bold=True)
+            self._paint_badge(painter, node, badge)
+        elif kind == NodeKind.CLASS:
+            text.adjust(14 * unit, 0, 0, 0)
+            centre = QPointF(box.left() + 13 * unit, box.center().y())
+            draw_class_mark(painter, centre, 4.6 * unit, int(diagram.label[node]), theme)
         self._write(painter, text, diagram.note(node), ink)
+
+    def _paint_badge(self, painter: QPainter, node: int, box: QRectF) -> None:
+        theme = self._theme
+        fill, ink = theme.tint(theme.neutral, 0.22), theme.text
+        if node == self._marks.current:
+            fill, ink = theme.accent, theme.surface
+        elif self._taken[node]:
+            fill, ink = theme.tint(theme.text, 0.85), theme.surface
+        _pill(painter, box, fill)
+        self._write(painter, box, str(self._diagram.row[node]), ink, bold=True)
 
     def _paint_marks(self, painter: QPainter, opacity: float) -> None:
         theme, marks, unit = self._theme, self._marks, self._unit
@@ -221,7 +247,7 @@ class TreePicture:
         for node, pen in rings.items():
             painter.setOpacity(opacity * self._opacity[node])
             box, gap = self.box(node), 3 * unit
-            if not self._full[node]:
+            if not self._labeled[node]:
                 _pill(painter, box, pen.color().name())
             _pill(painter, box.adjusted(-gap, -gap, gap, gap), None, pen)
 

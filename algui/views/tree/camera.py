@@ -8,8 +8,6 @@ import numpy as np
 from algui.arrays import Floats
 from algui.views.tree.diagram import NODE_HEIGHT, Diagram
 
-PITCH = 60
-"""From one level to the next, in pixels at a zoom of 1."""
 BORDER = 12
 _HEADROOM = BORDER + NODE_HEIGHT / 2
 _MAX_ZOOM = 2.5
@@ -46,7 +44,7 @@ class Camera:
     @property
     def pitch(self) -> float:
         """Pixels from one level to the next."""
-        return PITCH * self.scale * max(self.zoom, self._upright_zoom)
+        return self.diagram.pitch * self.scale * max(self.zoom, self._upright_zoom)
 
     @property
     def rows(self) -> float:
@@ -115,8 +113,7 @@ class Camera:
     def showing(self, node: int) -> "Camera":
         """Moved as little as will show a node and, if they fit too, its children."""
         diagram, x, top = self.diagram, self.x, self.top
-        child = int(diagram.first_child[node])
-        for each in (child, child + 1, node) if child > 0 else (node,):
+        for each in (*diagram.children(node), node):
             slack = self.width / 2 - (diagram.width[each] / 2 + BORDER) * self.unit
             reach = max(0.0, slack) / (self.zoom * self.scale)
             x = min(max(x, diagram.x[each] - reach), diagram.x[each] + reach)
@@ -135,4 +132,5 @@ class Camera:
     @property
     def _upright_zoom(self) -> float:
         room = max(1.0, self.height / self.scale - 2 * _HEADROOM)
-        return min(1.0, room / (PITCH * max(1, self.diagram.levels - 1, self.least_levels - 1)))
+        steps = max(1, self.diagram.levels - 1, self.least_levels - 1)
+        return min(1.0, room / (self.diagram.pitch * steps))

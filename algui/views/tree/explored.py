@@ -1,7 +1,7 @@
 """The lazy query tree: the run's path, and every branch that has been explored. Free of Qt."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from algui.search.tree import NONE
 from algui.session import edits
 from algui.session.state import State
 from algui.spaces.build import prior_of
-from algui.views.tree.diagram import Diagram, NodeKind, Step
+from algui.views.tree.diagram import Diagram, NodeKind, Shown, Step
 
 _COLLISION_CELLS = 5_000_000
 
@@ -123,15 +123,22 @@ class Explored:
             mass=mass,
             shrinkage=shrinkage,
             collision=np.array([reading.collision for reading in readings]),
+            shown=_shown_number(self.state),
+            positive_first=self._answers[0],
         )
         return diagram, nodes
 
+    @property
+    def _answers(self) -> tuple[bool, bool]:
+        """From left to right."""
+        return (True, False) if self.state.hypotheses == "thresholds" else (False, True)
+
     def _shown(self) -> list[tuple[ExploredNode, int]]:
         """The nodes, level by level, each with the row that it asks."""
-        shown = [(self.root, self._row(self.root))]
+        shown, answers = [(self.root, self._row(self.root))], self._answers
         for node, row in shown:
             if row != NONE:
-                children = node.child((row, False)), node.child((row, True))
+                children = (node.child((row, positive)) for positive in answers)
                 shown += [(child, self._row(child)) for child in children]
         return shown
 
@@ -149,22 +156,22 @@ class Explored:
         return NodeKind.END if ended or not self.suggesting else NodeKind.STUB
 
 
-def origins(old: Sequence[ExploredNode], new: Sequence[ExploredNode]) -> Indices:
+def origins(old: Sequence[Hashable], new: Sequence[Hashable]) -> Indices:
     """For each new node, its place among the old ones, or ``NONE``."""
     places = {node: place for place, node in enumerate(old)}
     return np.array([places.get(node, NONE) for node in new])
 
 
 def steps_of(state: State) -> tuple[Step, ...]:
-    """A state's path. Exceptions are no part of it, since they cut nothing."""
-    return tuple((answer.row, answer.positive) for answer in state.answers if not answer.exception)
+    """A state's path. Exceptions and random checks are no part of it, since they cut nothing."""
+    return tuple((answer.row, answer.positive) for answer in state.learned)
 
 
 def state_at(state: State, path: Sequence[Step]) -> State:
     """The state whose path is ``path``. The answers up to the parting stay just as they were."""
     kept = shared = 0
     for answer in state.answers:
-        if not answer.exception:
+        if not answer.exception and state.pool.point_of_row[answer.row] >= 0:
             if shared == len(path) or path[shared] != (answer.row, answer.positive):
                 break
             shared += 1
@@ -190,7 +197,13 @@ def _choices(state: State) -> object:
 
 def _query(state: State) -> int:
     query = state.outcome.query
-    return NONE if query is None else query
+    return NONE if query is None or state.outcome.checks else query
+
+
+def _shown_number(state: State) -> Shown:
+    if state.root.tolerant or state.root.size is None:
+        return Shown.CHANCE
+    return Shown.COUNT if prior_of(state.pool, state.settings.prior) == "uniform" else Shown.MASS
 
 
 def _read(state: State) -> Reading:

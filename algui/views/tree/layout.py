@@ -1,4 +1,4 @@
-"""Where the nodes of a binary tree stand, so that none overlap."""
+"""Where the nodes of a tree stand, so that none overlap."""
 
 from dataclasses import dataclass
 
@@ -23,38 +23,43 @@ class _Outline:
         return behind
 
 
-def tidy(first_child: Indices, widths: Floats, gap: float) -> Floats:
+def tidy(first_child: Indices, branches: Indices, widths: Floats, gap: float) -> Floats:
     """The centre of each node, with the root at 0, by Reingold and Tilford's rule.
 
-    A node's children are ``first_child`` and the node after it, and come later than the node;
-    a leaf has -1. Each parent is midway between its children, and sibling subtrees are as close
-    as ``gap`` allows. The time is linear, whatever the depth.
+    A node's children are ``branches`` nodes from ``first_child`` on, and come later than the node.
+    Each parent stands above its middle child, or midway between the middle two, and sibling
+    subtrees are as close as ``gap`` allows. The time is linear, whatever the depth.
     """
-    children: list[int] = first_child.tolist()
+    firsts: list[int] = first_child.tolist()
+    counts: list[int] = branches.tolist()
     halves: list[float] = (widths / 2).tolist()
-    reach = [0.0] * len(children)
+    x = [0.0] * len(firsts)
     outlines: dict[int, tuple[_Outline, _Outline]] = {}
-    for node in reversed(range(len(children))):
-        child, half = children[node], halves[node]
-        if child < 0:
+    for node in reversed(range(len(firsts))):
+        first, count, half = firsts[node], counts[node], halves[node]
+        if not count:
             outlines[node] = _Outline([-half]), _Outline([half])
             continue
-        (left, left_inner), (right_inner, right) = outlines.pop(child), outlines.pop(child + 1)
-        facing = zip(reversed(left_inner.edges), reversed(right_inner.edges), strict=False)
-        overlap = max(a - b for a, b in facing) + left_inner.shift - right_inner.shift
-        reach[node] = (overlap + gap) / 2
-        for outline in (left, left_inner):
-            outline.shift -= reach[node]
-        for outline in (right_inner, right):
-            outline.shift += reach[node]
-        left, right = left.covering(right_inner), right.covering(left_inner)
+        left, right = outlines.pop(first)
+        for child in range(first + 1, first + count):
+            near, far = outlines.pop(child)
+            facing = zip(reversed(right.edges), reversed(near.edges), strict=False)
+            x[child] = max(a - b for a, b in facing) + right.shift - near.shift + gap
+            near.shift += x[child]
+            far.shift += x[child]
+            left, right = left.covering(near), far.covering(right)
+        middle = (x[first + (count - 1) // 2] + x[first + count // 2]) / 2
+        for child in range(first, first + count):
+            x[child] -= middle
+        left.shift -= middle
+        right.shift -= middle
         left.edges.append(-half - left.shift)
         right.edges.append(half - right.shift)
         outlines[node] = left, right
-    x = [0.0] * len(children)
-    for node, child in enumerate(children):
-        if child >= 0:
-            x[child], x[child + 1] = x[node] - reach[node], x[node] + reach[node]
+    # So far each place is measured from the parent's.
+    for node, (first, count) in enumerate(zip(firsts, counts, strict=True)):
+        for child in range(first, first + count):
+            x[child] += x[node]
     return np.array(x)
 
 

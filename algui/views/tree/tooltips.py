@@ -20,6 +20,8 @@ _HEADINGS = {
 
 def tell(diagram: Diagram, node: int, pool: Pool) -> str:
     """Plain text: the query, the answers so far, and the numbers that are known."""
+    if diagram.of_classes:
+        return diagram.tips[node]
     lines = [_heading(diagram, node, pool)]
     if path := diagram.path(node):
         row, positive = path[-1]

@@ -37,7 +37,7 @@ def build_whole(state: State, progress: Progress = silent) -> QueryTree:
 
 def draw_whole(state: State, progress: Progress = silent) -> Drawn:
     tree = build_whole(state, progress)
-    return Drawn(Diagram.of_tree(tree, state.pool), tree.expected_queries)
+    return Drawn(Diagram.of_tree(tree, state.pool, state.settings), tree.expected_queries)
 
 
 def analyse_pool(state: State, seconds: float, progress: Progress = silent) -> Analysis:

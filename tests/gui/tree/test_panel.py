@@ -231,3 +231,47 @@ def test_cold_starts(open_panel, points, whole):
     panel.settle()
     assert panel.tree.diagram.count[0] == 2 ** len(Pool(points).points)
     assert_readable(panel)
+
+
+def test_the_path_has_its_labels_again_after_the_whole_tree(open_panel):
+    panel = open_panel(example_pool("circle,m=8"), answers=[False] * 8, size=(440, 260))
+    before = panel.tree.picture().nodes()
+    for _ in range(2):
+        panel.whole.click()
+        panel.settle()
+    assert panel.tree.picture().nodes() == before
+    assert_readable(panel)
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_thresholds_stand_in_the_order_of_the_line_and_all_are_labeled(open_panel, whole):
+    panel = open_panel(example_pool("figure1,m=15"), answers=[False, True], size=(400, 240))
+    panel.whole.setChecked(whole)
+    panel.settle()
+    diagram = panel.tree.diagram
+    queries = np.flatnonzero(diagram.row >= 0)
+    for node in queries[1:]:
+        parent = diagram.parent[node]
+        assert (diagram.x[node] < diagram.x[parent]) == (diagram.row[node] < diagram.row[parent])
+    assert set(queries) <= set(panel.tree.picture().nodes())
+    assert diagram.path(panel.tree.marks.current) == ((7, False), (11, True))
+    assert_readable(panel)
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_nodes_show_masses_under_an_uneven_prior(open_panel, whole):
+    panel = open_panel(example_pool("claim5,n=3"))
+    panel.whole.setChecked(whole)
+    panel.settle()
+    assert [panel.tree.diagram.note(node) for node in range(3)] == ["100%", "75%", "25%"]
+    assert "mass" in panel.caption.text()
+
+
+def test_without_counts_nodes_show_the_chance_of_their_answer(open_panel):
+    state = edits.go_tolerant(State(example_pool("square,m=30")))
+    for row in range(24):
+        state = edits.answer(state, row, row % 2)
+    diagram = open_panel(state).tree.diagram
+    assert diagram.mass[-1] < 1e-6
+    for node in range(1, len(diagram), 2):
+        assert sum(int(diagram.note(n).strip("≈<>%")) for n in (node, node + 1)) == 100
