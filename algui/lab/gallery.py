@@ -48,12 +48,12 @@ class Exhibit:
         )
 
 
-def gap_ties(pool: Pool) -> str:
-    """The ties that make a gallery pool's gap; "first" for any other pool."""
+def gap_ties(pool: Pool, otherwise: str = "first") -> str:
+    """The ties that make a gallery pool's gap; ``otherwise`` for any other pool."""
     for exhibit in gallery():
         if np.array_equal(pool.points, exhibit.points) and exhibit.objective.ties:
             return exhibit.objective.ties
-    return "first"
+    return otherwise
 
 
 @cache

@@ -53,11 +53,11 @@ def write_proof(
     state: State,
     folder: Path,
     ties: str,
+    progress: Progress = silent,
     *,
     optimal: QueryTree | None = None,
     seconds: float = DEFAULT_SECONDS,
-    progress: Progress = silent,
-) -> Path:
+) -> None:
     """Write the proof and its checker. ``optimal`` saves the search, if that tree is proven."""
     check_provable(state)
     check_proof_folder(folder)
@@ -93,7 +93,6 @@ def write_proof(
     for name, text in texts.items():
         with replacing(folder / name) as temporary:
             temporary.write_text(text, encoding="utf-8", newline="\n")
-    return folder
 
 
 def not_proven(what: str) -> InputError:

@@ -15,6 +15,7 @@ from algui.gui.panels.listing import Listing
 from algui.lab.hardest import HardTarget, hardest_targets
 from algui.lab.targets import labeling_target
 from algui.pools.labelings import Table
+from algui.search.own_strategy import strategy_name
 from algui.session import edits
 from algui.session.state import State
 from algui.views.canvas.placement import lay_out
@@ -75,7 +76,7 @@ class HardestPanel(View):
 
     def _arrive(self, targets: list[HardTarget]) -> None:
         self.targets = targets
-        strategy = self.store.state.settings.strategy
+        strategy = strategy_name(self.store.state.settings.strategy)
         self.note.setText(f"Hardest for the {strategy} strategy. Click to play.")
         self._draw()
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from algui.arrays import Floats
 from algui.errors import InputError
 from algui.geometry.regions import Box
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.jobs import Job
 from algui.gui.core.layers import HeatMap
 from algui.gui.core.store import Store
@@ -81,6 +82,8 @@ class HeatMapper(QObject):
     def _wanted(self) -> _Subject | None:
         state, row, objective = self._store.state, self._store.view.selected.value, self._objective
         if objective is None or self._store.view.workspace.value is not Workspace.EXPLORE:
+            return None
+        if is_smooth(state):
             return None
         check_heat_map(state.pool, state.settings, objective)
         if row is None:

@@ -4,8 +4,10 @@ from PySide6.QtWidgets import QCheckBox
 
 from algui.gui.core.store import Store
 from algui.gui.explore.heat import HeatMapper
-from algui.gui.kit.fields import Readout, objective_field, progress_bar
-from algui.gui.kit.widgets import GAP, View, hbox, label, scrolled, set_tip, vbox
+from algui.gui.explore.objective_field import ObjectiveField
+from algui.gui.explore.proof import PROOF_TIP, export_proof
+from algui.gui.kit.fields import Readout, progress_bar
+from algui.gui.kit.widgets import GAP, View, button, hbox, label, scrolled, set_tip, vbox
 from algui.gui.panels.analysis_job import Analyst
 from algui.lab.objectives import OBJECTIVES
 from algui.search.analysis import Analysis
@@ -25,14 +27,15 @@ class MeasuresPanel(View):
         self.tiles = {name: Readout(OBJECTIVES[name].title) for name in _TILES}
         self.heat = QCheckBox("Heat map of")
         set_tip(self.heat, "What the objective would be if the selected point stood elsewhere")
-        self.objective = objective_field()
+        self.objective = ObjectiveField(store)
+        self.proof = button("Proof…", lambda: export_proof(store, self.window()), tip=PROOF_TIP)
         self.bar = progress_bar(self.mapper.job, "Progress of the heat map")
         self.note = label(role="caption", wrap=True)
         tiles = hbox()
         for name, tile in self.tiles.items():
             set_tip(tile, OBJECTIVES[name].meaning)
             tiles.addWidget(tile, 2 if name == "gap" else 1)
-        switch = hbox(self.heat, self.objective, vbox(self.note, self.bar, gap=2))
+        switch = hbox(self.heat, self.objective, vbox(self.note, self.bar, gap=2), self.proof)
         switch.setStretch(2, 1)
         self.setLayout(vbox(scrolled(vbox(tiles, switch, None, margin=GAP))))
         self.heat.toggled.connect(self._choose)
@@ -50,8 +53,7 @@ class MeasuresPanel(View):
         self.note.setText(self.mapper.note or analyst.problem or "Drag a point, and these follow.")
 
     def _choose(self) -> None:
-        objective = OBJECTIVES[self.objective.currentData()]
-        self.mapper.set_objective(objective if self.heat.isChecked() else None)
+        self.mapper.set_objective(self.objective.chosen if self.heat.isChecked() else None)
 
 
 def readout(analysis: Analysis) -> dict[str, tuple[str, str]]:

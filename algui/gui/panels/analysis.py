@@ -1,6 +1,7 @@
 """The analysis panel: what greedy costs on this pool, and how far that is from the optimum."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,6 +17,7 @@ from algui.gui.kit.widgets import MARGIN, View, button, frame, hbox, label, scro
 from algui.gui.panels.analysis_claims import show_claims
 from algui.gui.panels.analysis_job import DEFAULT_SECONDS, Analyst
 from algui.gui.panels.analysis_trees import SideBySide
+from algui.lab.gallery import gap_ties
 from algui.search.analysis import Analysis
 from algui.search.bounds import bracket, outwards
 from algui.search.solve import Solution
@@ -54,6 +56,7 @@ class AnalysisPanel(View):
         self.side_by_side: SideBySide | None = None
         self._drawn: object = None
         self.note = label(role="muted", wrap=True)
+        self.ties = label(role="caption", wrap=True)
         self.body = self._build_body()
         self.limit = QComboBox()
         self.limit.setAccessibleName("Time limit")
@@ -90,7 +93,7 @@ class AnalysisPanel(View):
             self.plot.addItem(bars)
         ratios, *others = (self._build_section(*section) for section in _SECTIONS.items())
         body = QWidget()
-        body.setLayout(vbox(tiles, ratios, self.plot, *others))
+        body.setLayout(vbox(tiles, self.ties, ratios, self.plot, *others))
         return body
 
     def _build_section(self, heading: str, rows: dict[str, str]) -> QLayout:
@@ -113,12 +116,17 @@ class AnalysisPanel(View):
         self.run.setText("Stop" if analyst.running else "Search")
         self.run.setVisible(unfinished)
         self.limit.setVisible(unfinished)
+        ties = gap_ties(self.store.state.pool)
+        self.ties.setVisible(ties != "first")
+        self.ties.setText(f"Greedy takes its {ties} ties here, which make this pool's gap.")
         self.note.setText(analyst.problem or (_footnote(analysis) if analysis else "Analysing…"))
-        if analysis and self._drawn != (analysis, self.store.view.theme.value):
-            self._drawn = analysis, self.store.view.theme.value
-            for name, text in readout(analysis).items():
+        if analysis and self._drawn != (analysis, ties, self.store.view.theme.value):
+            self._drawn = analysis, ties, self.store.view.theme.value
+            tied = {"best": analysis.best_ties, "worst": analysis.worst_ties}.get(ties)
+            shown = replace(analysis, greedy=tied.tree) if tied else analysis
+            for name, text in readout(shown).items():
                 self.values[name].setText(text)
-            self._draw_histogram(analysis)
+            self._draw_histogram(shown)
 
     def _draw_histogram(self, analysis: Analysis) -> None:
         theme = self.store.view.theme.value
@@ -127,8 +135,8 @@ class AnalysisPanel(View):
         self._legend.setLabelTextColor(theme.muted)
         best = "Optimal" if analysis.optimal.proven else "Best found"
         for bars, name, tree, color, shift in (
-            (self.bars[0], "Greedy", analysis.greedy, theme.accent, -0.2),
-            (self.bars[1], best, analysis.optimal.tree, theme.good, 0.2),
+            (self.bars[0], "Greedy", analysis.greedy, theme.series[0], -0.2),
+            (self.bars[1], best, analysis.optimal.tree, theme.series[1], 0.2),
         ):
             depths = np.flatnonzero(tree.depth_counts)
             heights = 100 * tree.depth_masses[depths]

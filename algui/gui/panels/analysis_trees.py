@@ -11,7 +11,9 @@ from algui.gui.figures.dialog import FigureDialog
 from algui.gui.kit.widgets import MARGIN, button, frame, hbox, label, vbox
 from algui.gui.panels.analysis_job import Analyst
 from algui.gui.tree.browser import TreeBrowser
+from algui.lab.gallery import gap_ties
 from algui.search.analysis import Analysis
+from algui.search.solve import TIES
 from algui.search.tree import QueryTree
 from algui.views.tree.diagram import Diagram
 from algui.views.tree.whole_tree import diagrams
@@ -34,7 +36,8 @@ class SideBySide(QDialog):
         self.heading = label(role="heading")
         self.ties = QComboBox()
         self.ties.setAccessibleName("Greedy's ties")
-        self.ties.addItems(["first ties", "best ties", "worst ties"])
+        self.ties.addItems([f"{ties} ties" for ties in TIES])
+        self._usual_ties = "first"
         self.note = label(role="caption", wrap=True)
         self.go = button("", self._go, "quiet")
         save = button("Save figure…", lambda: FigureDialog(store, self).open())
@@ -70,6 +73,9 @@ class SideBySide(QDialog):
         analyst, analysis = self._analyst, self._analyst.analysis
         if not self.isVisible():
             return
+        if (usual := gap_ties(self._store.state.pool)) != self._usual_ties:
+            self._usual_ties = usual
+            self.ties.setCurrentIndex(TIES.index(usual))
         self.note.setText(analyst.problem or ("Still searching…" if analyst.running else _HINT))
         trees: tuple[QueryTree, ...] = () if analysis is None else self._label(analysis)
         if analyst.stale or trees != self._shown:

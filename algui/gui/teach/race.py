@@ -3,9 +3,11 @@
 import math
 from functools import partial
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from algui.arrays import Floats
+from algui.gui.core.applies import is_smooth
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
@@ -14,7 +16,8 @@ from algui.gui.kit.fields import Column, choice_field, form, number_field, progr
 from algui.gui.kit.widgets import GAP, View, button, hbox, label, set_role, vbox
 from algui.gui.teach.race_chart import Chart, Curve
 from algui.lab.parameters import Parameter
-from algui.lab.race import FEW_LABELINGS, MAX_TARGETS, TARGETS, Lane, Race, growth
+from algui.lab.race import FEW_LABELINGS, MAX_TARGETS, TARGETS, Lane, Race, growth, usual_strategies
+from algui.lab.targets import Target
 from algui.search.strategies import STRATEGIES
 from algui.session import edits
 from algui.session.state import State
@@ -28,6 +31,8 @@ _PLOTS = (
     ("growth", "As the pool grows", "The answers needed on random parts of the pool"),
 )
 _INVITATION = "Each strategy meets the same targets, drawn from the prior."
+_COLUMN_INVITATION = "Each strategy labels all rows from the start, and the column answers."
+_NEEDS_COLUMN = "A race needs the true classes. In the Run menu, let a column answer."
 
 
 class RacePanel(View):
@@ -40,11 +45,10 @@ class RacePanel(View):
         self.job = Job(self)
         self._subject: State | None = None
         self._problem = ""
-        menu = QMenu(self)
-        self.entrants = {name: menu.addAction(name) for name in STRATEGIES}
-        for name, entrant in self.entrants.items():
-            entrant.setCheckable(True)
-            entrant.setChecked(name in _AT_FIRST)
+        self._menu = menu = QMenu(self)
+        self.entrants: dict[str, QAction] = {}
+        self._add_entrants()
+        store.view.plugin.changed.connect(self._add_entrants)
         strategies = QPushButton("Strategies")
         strategies.setMenu(menu)
         self.targets = number_field(Parameter("targets", "Targets", 0, 0, MAX_TARGETS))
@@ -65,21 +69,42 @@ class RacePanel(View):
         self.job.done.connect(self._arrive)
         self.job.failed.connect(self._refuse)
         self.watch(self.job.running_changed, self.plot.currentIndexChanged)
+        self.watch(store.view.target.changed)
+
+    def _add_entrants(self) -> None:
+        for name in (*STRATEGIES, *self.store.view.plugin.value.strategies):
+            if name not in self.entrants:
+                entrant = self.entrants[name] = self._menu.addAction(name)
+                entrant.setCheckable(True)
+                entrant.setChecked(name in _AT_FIRST or name not in STRATEGIES)
+
+    def _oracle(self) -> Target | None:
+        """Under the smooth class, the column that answers. Lines race on hidden labelings."""
+        target = self.store.view.target.value
+        return target if is_smooth(self.store.state) and isinstance(target, Target) else None
 
     def refresh(self) -> None:
         if self._subject is not None and self._subject != edits.restart(self.store.state):
             self._subject, self.races, self._problem = None, (), ""
             self.job.cancel()
         running = self.job.running
-        self.start.setEnabled(len(self.store.state.pool.points) > 0)
+        state, smooth = self.store.state, is_smooth(self.store.state)
+        ready = len(state.pool.points) > 0 and (not smooth or self._oracle() is not None)
+        self.start.setEnabled(ready or running)
+        self.plot.setVisible(not smooth)
+        for name in STRATEGIES:
+            self.entrants[name].setVisible(name in usual_strategies(state))
         self.start.setText("Stop" if running else "Race")
         set_role(self.start, "" if running else "primary")
         self.chart.setAccessibleName(f"Race: {self.plot.currentText().lower()}")
         set_role(self.note, "danger" if self._problem else "caption")
         if self.races and self.races[-1].lanes:
             remark = self._draw(self.races[-1])
+        elif smooth:
+            self.chart.show_errors([])
+            remark = "Racing…" if running else _COLUMN_INVITATION if ready else _NEEDS_COLUMN
         else:
-            self.chart.show_labelings([], self.store.state.root.size or 1)
+            self.chart.show_labelings([], state.root.size or 1)
             remark = "Racing…" if running else _INVITATION
         left_out = self.races[-1].left_out if self.races else {}
         reasons = "".join(f" Left out {name}: {reason}" for name, reason in left_out.items())
@@ -88,9 +113,12 @@ class RacePanel(View):
     def _draw(self, whole: Race) -> str:
         """Plot the races, and return a caption."""
         plot, targets = str(self.plot.currentData()), counted(whole.targets, "drawn target")
+        if is_smooth(self.store.state):
+            self.chart.show_errors([self._curve(whole, lane, lane.errors) for lane in whole.lanes])
+            return f"Mean answers ± standard error, over {counted(whole.targets, 'seed')}."
         if plot == "growth":
             races = self.races
-            self.chart.show_growth(_growth_curves(races), [race.points for race in races])
+            self.chart.show_growth(self._growth_curves(races), [race.points for race in races])
             if len(races) == 1 and not self.job.running:
                 return "Only the whole pool has been raced."
             return "Means on random parts of the pool."
@@ -98,10 +126,10 @@ class RacePanel(View):
         if not whole.drawn:
             means = f"Mean answers over all {counted(whole.targets, 'labeling')}."
         if plot == "left" and whole.labelings and whole.lanes[0].left is not None:
-            curves = [_curve(whole, x, x.left) for x in whole.lanes if x.left is not None]
+            curves = [self._curve(whole, x, x.left) for x in whole.lanes if x.left is not None]
             self.chart.show_labelings(curves, whole.labelings)
             return means + " The larger counts are estimates." * (not whole.exact)
-        self.chart.show_errors([_curve(whole, lane, lane.errors) for lane in whole.lanes])
+        self.chart.show_errors([self._curve(whole, lane, lane.errors) for lane in whole.lanes])
         return means + " The labelings are not counted here, so these are errors." * (
             plot == "left"
         )
@@ -113,11 +141,15 @@ class RacePanel(View):
         self.targets.interpretText()
         state = self._subject = edits.restart(self.store.state)
         self.races, self._problem = (), ""
+        own = self.store.view.plugin.value.strategies
+        ticked = [name for name, e in self.entrants.items() if e.isChecked() and e.isVisible()]
         work = partial(
             growth,
-            state.pool.replace(items=None),
-            [name for name, entrant in self.entrants.items() if entrant.isChecked()],
+            # Hints and a user's strategy may read the items. Lines need only the coordinates.
+            state.pool if is_smooth(state) or own else state.pool.replace(items=None),
+            [own.get(name, name) for name in ticked],
             settings=state.settings,
+            oracle=self._oracle(),
             targets=int(self.targets.value()) or None,
             lenient=True,
         )
@@ -131,23 +163,21 @@ class RacePanel(View):
         self._problem = problem
         self.invalidate()
 
+    def _look(self, strategy: str) -> int:
+        """A strategy keeps its colour and symbol, whichever others race."""
+        return list(self.entrants).index(strategy)
 
-def _look(strategy: str) -> int:
-    return list(STRATEGIES).index(strategy)
+    def _curve(self, race: Race, lane: Lane, values: Floats) -> Curve:
+        mean = f"{lane.mean:.1f}±{lane.standard_error:.1f}" if race.drawn else f"{lane.mean:.2f}"
+        return Curve.per_answer(f"{lane.strategy} {mean}", values, self._look(lane.strategy))
 
-
-def _curve(race: Race, lane: Lane, values: Floats) -> Curve:
-    mean = f"{lane.mean:.1f}±{lane.standard_error:.1f}" if race.drawn else f"{lane.mean:.2f}"
-    return Curve.per_answer(f"{lane.strategy} {mean}", values, _look(lane.strategy))
-
-
-def _growth_curves(races: tuple[Race, ...]) -> list[Curve]:
-    curves = []
-    for name in (lane.strategy for lane in races[-1].lanes):
-        means = {r.points: lane.mean for r in races for lane in r.lanes if lane.strategy == name}
-        curves.append(Curve(name, list(means), list(means.values()), _look(name)))
-    bits = {race.points: math.log2(race.labelings) for race in races if race.labelings}
-    return curves + [Curve("log₂ labelings", list(bits), list(bits.values()), -1)] * bool(bits)
+    def _growth_curves(self, races: tuple[Race, ...]) -> list[Curve]:
+        curves = []
+        for name in (lane.strategy for lane in races[-1].lanes):
+            means = {r.points: lane.mean for r in races for lane in r if lane.strategy == name}
+            curves.append(Curve(name, list(means), list(means.values()), self._look(name)))
+        bits = {race.points: math.log2(race.labelings) for race in races if race.labelings}
+        return curves + [Curve("log₂ labelings", list(bits), list(bits.values()), -1)] * bool(bits)
 
 
 ENTRIES = (Panel("race", "Race", RacePanel, Place.BELOW, (Workspace.TEACH,), 70),)

@@ -62,7 +62,7 @@ class Chart(Plot):
     def show_errors(self, curves: list[Curve]) -> None:
         """Wrongly predicted rows per answer."""
         self._draw(curves)
-        top = max(1, *(max(curve.y) for curve in curves))
+        top = max([1, *(max(curve.y) for curve in curves)])
         self._frame("rows wrong", top, whole_ticks(top, 4))
 
     def show_growth(self, curves: list[Curve], sizes: list[int]) -> None:
@@ -86,7 +86,7 @@ class Chart(Plot):
         self.getAxis("left").setTicks([whole_ticks(top, 4)])
 
     def _frame(self, name: str, top: float, ticks: list[tuple[float, str]]) -> None:
-        longest = max(1, *(math.ceil(curve.x[-1]) for curve in self.shown))
+        longest = max([1, *(math.ceil(curve.x[-1]) for curve in self.shown)])
         self.name_axes("answers", name)
         self.setRange(xRange=(0, longest), yRange=(0, top), padding=0.06)
         self.getAxis("bottom").setTicks([whole_ticks(longest, 6)])
