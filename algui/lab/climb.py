@@ -21,14 +21,14 @@ HOT, COLD = 0.004, 0.0012
 
 _SYMMETRIES = (
     moves.HALF_TURN,
-    moves.QUARTER_TURN,
     moves.TWO_MIRRORS,
-    moves.THIRD_TURN,
+    moves.MIRROR,
     moves.HALF_TURN,
+    moves.TWO_MIRRORS,
     moves.NO_SYMMETRY,
 )
-"""Climbs take these in turn."""
-_BEST_TIES_SYMMETRIES = (moves.THIRD_TURN, moves.THIRD_TURN, moves.QUARTER_TURN, moves.NO_SYMMETRY)
+"""Climbs take these in turn. Pools with more symmetry than this were rarely hard."""
+_BEST_TIES_SYMMETRIES = (moves.MIRROR, moves.THIRD_TURN, moves.MIRROR, moves.NO_SYMMETRY)
 _BEST_TIES_HEAT = 0.4
 """Gaps under the best ties are small, and so are the differences between them."""
 _START_HEAT = 0.5
@@ -119,10 +119,19 @@ class Climb:
         key = hashlib.blake2b(decisive.tobytes(), digest_size=12).digest()
         found, tried_bar = self._scored.get(key, (None, math.inf))
         if found is None and bar < tried_bar:
-            table = version_space(Pool(points), prior=self._prior).table()
-            found = score(table, self._objective, bar)
+            if self._by_labelings and self._objective.ties:
+                firsts = [orbit.rows.start for orbit in self._orbits] if self._symmetric else []
+                found = score(moves.line_labelings(points), self._objective, bar, firsts)
+            else:
+                table = version_space(Pool(points), prior=self._prior).table()
+                found = score(table, self._objective, bar)
             self._scored[key] = found, bar
         return found
+
+    @property
+    def _symmetric(self) -> bool:
+        """Whether every move so far has kept the symmetry that the climb began with."""
+        return not self._from_start and self.steps < self._free_from
 
     def _proposal(self) -> Points:
         """The next pool to score. Moves that cannot change the score are made without scoring."""

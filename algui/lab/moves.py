@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algui.errors import InputError
+from algui.pools.labelings import Table
 from algui.pools.pool import Pool
 
 Points = NDArray[np.int64]
 
 _SAME = np.array([[[1, 0], [0, 1]]])
-_QUARTER, _THIRD, _MIRROR = np.array([[[0, -1], [1, 0]], [[0, -1], [1, -1]], [[-1, 0], [0, 1]]])
+_THIRD, _MIRROR = np.array([[[0, -1], [1, -1]], [[-1, 0], [0, 1]]])
 
 
 def _group(turn: Points, order: int, *, mirrored: bool = False) -> Points:
@@ -25,10 +26,10 @@ def _group(turn: Points, order: int, *, mirrored: bool = False) -> Points:
 
 
 NO_SYMMETRY = _SAME
+MIRROR = _group(_SAME[0], 1, mirrored=True)
 HALF_TURN = _group(-_SAME[0], 2)
 THIRD_TURN = _group(_THIRD, 3)
 """A turn by 120 degrees, sheared to fit the grid. Shearing changes no labeling."""
-QUARTER_TURN = _group(_QUARTER, 4)
 TWO_MIRRORS = _group(-_SAME[0], 2, mirrored=True)
 
 _ON_AN_AXIS = 0.2
@@ -113,6 +114,19 @@ def turns(points: Points) -> Points:
     dx, dy = (axis[None, :] - axis[:, None] for axis in points.T)
     signs: Points = np.sign(dx[:, :, None] * dy[:, None, :] - dy[:, :, None] * dx[:, None, :])
     return signs
+
+
+def line_labelings(points: Points) -> Table:
+    """All the labelings of up to 62 points. For one small pool this is far quicker than a sweep.
+
+    A separating line can be moved until it touches a point of each class. So it is enough to take
+    the line from each point to each other, and turn it slightly just past the first. Pairing a
+    point with itself gives the constant labelings.
+    """
+    steps, bits = points[None, :] - points[:, None], 1 << np.arange(len(points))
+    sides, ahead = turns(points), steps @ steps.transpose(0, 2, 1) > 0
+    masks = ((sides > 0) | ((sides == 0) & ahead)) @ bits
+    return Table.uniform(np.union1d(masks, bits.sum() - masks)[:, None] & bits != 0)
 
 
 def on_grid(pool: Pool) -> Points:

@@ -2,7 +2,7 @@
 
 import reprlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational, Real
@@ -100,10 +100,13 @@ def own_score(pool: Pool, objective: Objective) -> Score:
     return Score(float(value), f"{float(value):.6g}", float(value))
 
 
-def score(table: Table, objective: Objective, bar: float = 0) -> Score | None:
+def score(
+    table: Table, objective: Objective, bar: float = 0, first_queries: Sequence[int] = ()
+) -> Score | None:
     """The exact score; None if it is a gap that cannot be proven within ``PROOF_STEPS``.
 
-    Also None if it ranks below the bar, which is far quicker to show.
+    Also None if its rank is below ``bar``, which is far quicker to show than the exact value.
+    For ``first_queries``, see ``Costs``.
     """
     if objective.ties is None:
         tree = greedy_tree(table)
@@ -113,7 +116,7 @@ def score(table: Table, objective: Objective, bar: float = 0) -> Score | None:
         else:
             found = Score(Fraction(depth), str(depth), depth + float(q) / (depth + 1))
         return found if found.rank >= bar else None
-    costs = Costs(table, Effort(steps=PROOF_STEPS))
+    costs = Costs(table, Effort(steps=PROOF_STEPS), first_queries)
     try:
         greedy = costs.greedy(objective.ties)
         optimal = costs.optimal() if bar <= 1 else costs.optimal_below(greedy / Fraction(bar))

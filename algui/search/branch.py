@@ -97,6 +97,15 @@ class LeastCost(_Search):
         """The least cost if that is below ``limit``; otherwise a lower bound of at least that."""
         return self._below(self._sets.everything, self._sets.total, self._sets.columns, limit)
 
+    def below_by_halves(self, limit: int, halves: Iterable[int]) -> int:
+        """As ``below``, where the first query leaves one of ``halves`` or its mirror image."""
+        total, costs = self._sets.total, []
+        for half in halves:
+            rest = self._below(half, total // 2, self._sets.columns, (limit - total + 1) // 2)
+            costs.append(total + 2 * rest)
+            limit = min(limit, costs[-1])
+        return min(costs)
+
     def _settle(self, members: int, total: int, sides: list[int]) -> int:
         # A limit near the cost prunes the most.
         floor, step = self._floor(members, total), 1 + total // 64
@@ -177,6 +186,11 @@ class WorstTies(_Search):
 
     def cost(self) -> int:
         return self._settle(self._sets.everything, self._sets.total, self._sets.columns)
+
+    def cost_by_halves(self, halves: Iterable[int]) -> int:
+        """As ``cost``, where the first query leaves one of ``halves`` or its mirror image."""
+        total, columns = self._sets.total, self._sets.columns
+        return total + 2 * max(self._settle(half, total // 2, columns) for half in halves)
 
     def _settle(self, members: int, total: int, sides: list[int]) -> int:
         known = self._known(members, total, sides)

@@ -1,6 +1,7 @@
 """Exact values of Q without their trees, for callers who score many small tables."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from algui.pools.labelings import Table
@@ -13,10 +14,19 @@ from algui.search.tree import Queries
 
 
 class Costs:
-    """Each method raises ``ExhaustedError`` if the effort or the memory runs out first."""
+    """The Q of greedy and of the optimal tree, for one table.
 
-    def __init__(self, table: Table, effort: Effort | None = None) -> None:
+    Each method raises ``ExhaustedError`` if the effort or the memory runs out first.
+
+    ``first_queries`` is for a symmetric pool, under lines and the uniform prior. It lists one
+    point from each set of points that the symmetry exchanges, and only those are tried first.
+    """
+
+    def __init__(
+        self, table: Table, effort: Effort | None = None, first_queries: Sequence[int] = ()
+    ) -> None:
         self._table, self._sets = table, Bitsets(table)
+        self._halves = [self._sets.columns[point] for point in first_queries]
         self._effort = effort or Effort()
         self._ceiling = self._sets.total * len(table) + 1
         """More than any tree costs."""
@@ -40,5 +50,7 @@ class Costs:
         if arcs := Arcs.of(self._table, goal, self._effort):
             return arcs.cost()
         if goal == "worst":
-            return WorstTies(self._sets, self._effort).cost()
-        return LeastCost(self._sets, self._effort, greedy=goal == "best").below(limit)
+            worst = WorstTies(self._sets, self._effort)
+            return worst.cost_by_halves(self._halves) if self._halves else worst.cost()
+        least = LeastCost(self._sets, self._effort, greedy=goal == "best")
+        return least.below_by_halves(limit, self._halves) if self._halves else least.below(limit)

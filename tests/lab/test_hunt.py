@@ -7,12 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from algui import InputError, Pool
-from algui.lab import climb, objectives
+from algui.lab import climb, moves, objectives
 from algui.lab.hunt import hunt
 from algui.lab.objectives import OBJECTIVES, score
 from algui.session.state import State
+from tests import brute
 
 
 @pytest.fixture
@@ -30,6 +33,28 @@ def test_a_find_has_small_whole_coordinates_and_its_true_value(objective, prior,
     again = score(State(find.pool).root.table(), OBJECTIVES[objective])
     assert float(again.value) == pytest.approx(float(find.value), rel=1e-6)
     assert find.steps == 8
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(*[st.integers(0, 3)] * 2), min_size=3, max_size=7, unique=True))
+def test_a_climb_lists_the_same_labelings_as_brute_force(points):
+    listed = moves.line_labelings(np.array(points)).matrix.tolist()
+    assert sorted(map(tuple, listed)) == sorted(map(tuple, brute.labelings(points)))
+
+
+@pytest.mark.parametrize("objective", ["gap", "gap-best"])
+@pytest.mark.parametrize("symmetry", ["MIRROR", "HALF_TURN", "THIRD_TURN", "TWO_MIRRORS"])
+def test_trying_one_first_query_of_each_orbit_changes_no_score(symmetry, objective):
+    goal = OBJECTIVES[objective]
+    for size in range(6, 11):
+        points, orbits = moves.scattered(
+            size, getattr(moves, symmetry), 5, np.random.default_rng(size)
+        )
+        table, firsts = moves.line_labelings(points), [orbit.rows.start for orbit in orbits]
+        full = score(State(Pool(points)).root.table(), goal)
+        assert score(table, goal, 0, firsts) == full
+        assert score(table, goal, full.rank - 1e-9, firsts) == full
+        assert score(table, goal, full.rank + 1e-6, firsts) is None
 
 
 def test_steps_repeat_on_any_executor_and_own_processes_end(thread):
