@@ -102,36 +102,31 @@ class Climb:
         temperature = self._heat * HOT * (COLD / HOT) ** (self.steps / self.length)
         # With the bar drawn first, most pools fail it long before their optimum is known.
         bar = self._rank - abs(self._rank) * temperature * self._rng.exponential()
-        placed = points - points.min(axis=0)
-        found = self._score(placed, bar)
+        found = self._score(points, bar)
         self.steps += 1
         if found is None or found.rank < bar - 1e-12:
             return
         self._points, self._rank = points, found.rank
         if self.peak is None or found.rank > self.peak.score.rank:
-            self.peak = Peak(placed, found)
+            self.peak = Peak(points - points.min(axis=0), found)
 
     def _score(self, points: Points, bar: float) -> Score | None:
         """The score; perhaps None if it is below the bar. A small grid repeats many pools."""
+        placed = points - points.min(axis=0)
         if self._objective.function is not None:
-            return own_score(Pool(points, about=About(prior=self._prior)), self._objective)
-        decisive = moves.turns(points) if self._by_labelings else points
+            return own_score(Pool(placed, about=About(prior=self._prior)), self._objective)
+        decisive = moves.turns(points) if self._by_labelings else placed
         key = hashlib.blake2b(decisive.tobytes(), digest_size=12).digest()
         found, tried_bar = self._scored.get(key, (None, math.inf))
         if found is None and bar < tried_bar:
             if self._by_labelings and self._objective.ties:
-                firsts = [orbit.rows.start for orbit in self._orbits] if self._symmetric else []
+                firsts = moves.distinct_under(self._symmetry, points)
                 found = score(moves.line_labelings(points), self._objective, bar, firsts)
             else:
-                table = version_space(Pool(points), prior=self._prior).table()
+                table = version_space(Pool(placed), prior=self._prior).table()
                 found = score(table, self._objective, bar)
             self._scored[key] = found, bar
         return found
-
-    @property
-    def _symmetric(self) -> bool:
-        """Whether every move so far has kept the symmetry that the climb began with."""
-        return not self._from_start and self.steps < self._free_from
 
     def _proposal(self) -> Points:
         """The next pool to score. Moves that cannot change the score are made without scoring."""

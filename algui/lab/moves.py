@@ -104,6 +104,14 @@ def grown(points: Points, size: int, reach: int, rng: np.random.Generator) -> Po
     return points
 
 
+def distinct_under(symmetry: Points, points: Points) -> list[int]:
+    """One row from each set of points that a symmetry exchanges; all rows if the pool lacks it."""
+    row_of = {point: row for row, point in enumerate(map(tuple, points.tolist()))}
+    images = [[row_of.get(tuple(p), -1) for p in (points @ each.T).tolist()] for each in symmetry]
+    lowest = set(map(min, zip(*images, strict=True)))
+    return list(range(len(points))) if -1 in lowest else sorted(lowest)
+
+
 def fits(points: Points, reach: int) -> bool:
     """Whether the points are distinct, and no coordinate is further than ``reach`` from 0."""
     return np.abs(points).max() <= reach and len(set(map(tuple, points.tolist()))) == len(points)

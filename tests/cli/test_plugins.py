@@ -41,7 +41,7 @@ def test_a_race_includes_the_plugin_and_names_what_fails(algui):
     result = algui(f"race {CIRCLE} --targets 1")
     assert "Last" in result.stdout
     assert "strategy broken raised ZeroDivisionError" in result.stderr
-    assert "strategy broken raised" in algui.refuses(f"tree {CIRCLE} --strategy broken")
+    assert "strategy broken raised" in algui(f"tree {CIRCLE} --strategy broken", status=2).stderr
     assert "'Last'" in algui.refuses(f"tree {CIRCLE} --strategy lost")
 
 

@@ -45,12 +45,11 @@ def test_a_climb_lists_the_same_labelings_as_brute_force(points):
 @pytest.mark.parametrize("objective", ["gap", "gap-best"])
 @pytest.mark.parametrize("symmetry", ["MIRROR", "HALF_TURN", "THIRD_TURN", "TWO_MIRRORS"])
 def test_trying_one_first_query_of_each_orbit_changes_no_score(symmetry, objective):
-    goal = OBJECTIVES[objective]
+    goal, group = OBJECTIVES[objective], getattr(moves, symmetry)
     for size in range(6, 11):
-        points, orbits = moves.scattered(
-            size, getattr(moves, symmetry), 5, np.random.default_rng(size)
-        )
-        table, firsts = moves.line_labelings(points), [orbit.rows.start for orbit in orbits]
+        points, _ = moves.scattered(size, group, 5, np.random.default_rng(size))
+        table, firsts = moves.line_labelings(points), moves.distinct_under(group, points)
+        assert len(firsts) < size or (symmetry, size) == ("THIRD_TURN", 8)
         full = score(State(Pool(points)).root.table(), goal)
         assert score(table, goal, 0, firsts) == full
         assert score(table, goal, full.rank - 1e-9, firsts) == full

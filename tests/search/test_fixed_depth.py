@@ -64,7 +64,7 @@ def test_the_optimum_equals_an_unpruned_search_and_each_tree_tells_its_own_error
 
 
 def test_the_optimum_beats_greedy_on_a_circle_and_starts_from_the_answers():
-    pool = algui.example_pool("circle,m=9")
+    pool = algui.example_pool("circle,m=10")
     session, greedy = Session(pool, strategy="optimal"), Session(pool)
     assert session.tree(depth=3).expected_wrong < greedy.tree(depth=3).expected_wrong
     session.answer(4, True)
