@@ -55,6 +55,8 @@ class Colors:
     """The query's ring, selection and focus. Never a class."""
     good: str
     danger: str
+    marker: str
+    """A highlighter's ink: behind what a search has found, or a lesson points at."""
 
     def of_class(self, index: int) -> str:
         """A class's colour, which adding classes never changes. It repeats after 25 classes."""
@@ -78,6 +80,7 @@ LIGHT_COLORS = Colors(
     accent="#6a45d8",
     good="#0f7a5a",
     danger="#c02640",
+    marker="#ffdf4d",
 )
 DARK_COLORS = Colors(
     dark=True,
@@ -93,4 +96,5 @@ DARK_COLORS = Colors(
     accent="#b39bff",
     good="#4fd1a5",
     danger="#ff7d8f",
+    marker="#7d6a12",
 )

@@ -33,6 +33,8 @@ class Layers(QObject):
         """While True, the next drag draws the hidden line."""
         self.marked = Value[tuple[int, ...]]((), self)
         """The rows that a lesson points at."""
+        self.guesses = Value(False, self)
+        """While checks may come: whether the map shows the guesses, in place of the query."""
         self.shading = Value(True, self)
         self.lines = Value(True, self)
         self.legend = Value(True, self)
