@@ -5,45 +5,64 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QPointF, Qt, QVariantAnimation
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QImage, QKeyEvent
 
+from algui.files.items import row_summary
 from algui.gui.canvas import legend
 from algui.gui.canvas.picture import Picture, Style
 from algui.gui.canvas.pointer import Pointer
 from algui.gui.canvas.stage import Stage
+from algui.gui.core.applies import at_desk, is_smooth
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
-from algui.gui.kit.widgets import IconButton, View, hbox, vbox
+from algui.gui.kit.pictures import has_pictures
+from algui.gui.kit.thumbnails import Thumbnails
+from algui.gui.kit.widgets import IconButton, View, button, hbox, set_tip, vbox
 from algui.lab.targets import Target
+from algui.pools.pool import Pool
+from algui.session.questions import hides_guess
 from algui.session.state import State
+from algui.views.canvas.map_layout import arrange_map, awaits_arranging, map_layout
+from algui.views.canvas.map_scene import MapScene, blind_map, has_guesses, map_scene
 from algui.views.canvas.placement import Placement, PlotKind, lay_out
 from algui.views.canvas.scene import Scene, blind_scene, scene_of, with_lines
 from algui.views.wording import counted, row_name
-from algui.workers import Reporter, Work
+from algui.workers import Reporter, Work, in_process
 
 ZOOM_STEP = 1.5
 _SWELL_MS = 260
+_GUESSES_TIP = (
+    "Any question may be a random check, so the map shows either where the question lies or "
+    "what algui guesses"
+)
 
 
 class Canvas(View):
-    """Shows the pool, as points or as a matrix, and edits it."""
+    """Shows the pool, as points, a map or a matrix, and edits it."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.stage = Stage()
         self.stage.setAccessibleName("Canvas")
         self._layers = layers = store.view.layers
-        self._job = Job(self)
+        self._job, self._arranger = Job(self), Job(self)
+        self._arranging: Pool | None = None
+        self._thumbnails = Thumbnails(self)
         self._fresh = True
         self._swell = QVariantAnimation(self, startValue=1.0, endValue=0.0, duration=_SWELL_MS)
         self._swell.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self.guesses = button("", lambda: layers.guesses.set(not layers.guesses.value), "quiet")
+        self.guesses.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        set_tip(self.guesses, _GUESSES_TIP)
         self._buttons = hbox(
             self._button("zoom-out", "Zoom out", partial(self.stage.zoom, 1 / ZOOM_STEP)),
             self._button("zoom-in", "Zoom in", partial(self.stage.zoom, ZOOM_STEP)),
             self._button("fit", "Fit the whole pool", self.stage.fit),
             gap=0,
         )
-        self.stage.setLayout(vbox(hbox(None, self._buttons), None, margin=3))
+        self.stage.setLayout(
+            vbox(hbox(None, self._buttons), None, hbox(None, self.guesses), margin=3)
+        )
         self.setLayout(vbox(self.stage))
         self.setFocusProxy(self.stage)
         Pointer(store, self.stage)
@@ -55,11 +74,15 @@ class Canvas(View):
             store.view.target,
             store.view.suggesting,
             store.view.check,
+            layers.guesses,
         )
         styling = layers.heat, layers.shading, layers.lines, layers.legend, store.view.snap
-        self.watch(*(value.changed for value in (*scenic, *styling)))
+        self.watch(*(value.changed for value in (*scenic, *styling, layers.marked)))
         self._job.done.connect(self._arrive)
         self._job.reported.connect(self._arrive)
+        self._arranger.done.connect(self.invalidate)
+        self._arranger.failed.connect(store.warn)
+        self._thumbnails.arrived.connect(self._cue)
         self._swell.valueChanged.connect(self._swell_to)
         self.stage.moved.connect(self._publish_box)
         store.loaded.connect(self._start_afresh)
@@ -69,12 +92,22 @@ class Canvas(View):
 
     def refresh(self) -> None:
         store, picture = self.store, self.stage.picture
-        layout = picture.layout if picture and self._in_step(picture) else None
+        state, mapped = store.state, picture is not None and isinstance(picture.scene, MapScene)
         if store.view.blind and picture is not None:
             # Not even for a moment may the old scene give a label away.
-            self.stage.show_scene(blind_scene(picture.scene.state), picture.layout, picture.style)
-        self._job.start(_composer(store, layout))
-        if not self._job.wait(store.patience):
+            old = picture.scene.state
+            blind = blind_map(old, None) if mapped else blind_scene(old)
+            self.stage.show_scene(blind, picture.layout, picture.style)
+        self.guesses.setVisible(can_swap_for_guesses(store))
+        self.guesses.setText("Show the question" if self._layers.guesses.value else "Show guesses")
+        self._arrange(state.pool if is_smooth(state) else None)
+        if is_smooth(state):
+            self._job.start(_map_composer(store))
+        else:
+            known = picture.layout if picture and self._in_step(picture) and not mapped else None
+            self._job.start(_composer(store, known))
+        # At the desk the next question matters more than the map, which may follow it.
+        if not self._job.wait(store.patience and store.patience * (not at_desk(state))):
             self._cue()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -94,9 +127,18 @@ class Canvas(View):
     def _in_step(self, picture: Picture) -> bool:
         return picture.scene.state.pool is self.store.state.pool
 
+    def _arrange(self, pool: Pool | None) -> None:
+        """Have this pool's map worked out in the background, and no other's."""
+        if pool is not self._arranging:
+            self._arranging = pool
+            self._arranger.cancel()
+            if pool is not None and awaits_arranging(pool):
+                self._arranger.start(partial(arrange_map, pool, run=in_process))
+
     def _start_afresh(self) -> None:
         self._fresh = True
         self._layers.drawing.set(False)
+        self._layers.guesses.set(False)
 
     def _start_drawing(self) -> None:
         if self._layers.drawing.value:
@@ -107,8 +149,10 @@ class Canvas(View):
     def _arrive(self, composed: tuple[Scene, Placement]) -> None:
         (scene, layout), layers, old = composed, self._layers, self.stage.picture
         same_pool = old is not None and old.scene.state.pool is scene.state.pool
-        if old is not None and same_pool:
+        if old is not None and same_pool and old.layout.cube and layout.cube:
             layout = old.layout  # It may have been turned meanwhile.
+        elif old is not None and layout is not old.layout:
+            self._fresh |= PlotKind.MAP in (layout.kind, old.layout.kind)
         style = Style(
             self.store.view.theme.value,
             layers.shading.value,
@@ -117,22 +161,21 @@ class Canvas(View):
             self.store.view.snap.value,
             layers.heat.value,
             reserved=self._buttons.sizeHint().width() + legend.HEIGHT / 4,
+            marked=layers.marked.value,
         )
         self.stage.show_scene(scene, layout, style)
-        if old is None or self._fresh or (not same_pool and self._outgrown(old, layout)):
+        if old is None or self._fresh or self._outgrown(old, layout, edited=not same_pool):
             self._fresh = False
             self.stage.fit()
-        elif (
-            scene.state.answers != old.scene.state.answers and self.store.view.preview.value is None
-        ):
+        elif _asks_anew(old.scene, scene) and self.store.view.preview.value is None:
             self._reveal()
         self._cue()
 
-    def _outgrown(self, old: Picture, layout: Placement) -> bool:
+    def _outgrown(self, old: Picture, layout: Placement, *, edited: bool) -> bool:
         """Whether an edit has left a fitted view behind, or changed the kind of picture."""
         if (layout.kind, layout.names) != (old.layout.kind, old.layout.names):
             return True
-        if self.store.in_gesture or not self.stage.at_home or not len(layout.points):
+        if not edited or self.store.in_gesture or not self.stage.at_home or not len(layout.points):
             return False
         return bool(np.abs(old.view.unit(np.reshape(layout.box, (2, 2)))).max() > 1)
 
@@ -143,6 +186,9 @@ class Canvas(View):
             self._layers.visible_box.set(box)
 
     def _announce(self) -> None:
+        if is_smooth(self.store.state):
+            self.invalidate()  # A map is made for one question.
+            return
         self._cue()
         if self.isVisible() and not self.store.in_gesture and not self._job.running:
             self._reveal()
@@ -151,6 +197,8 @@ class Canvas(View):
         """Draw the eye to the ring, and bring it into view if the person has zoomed elsewhere."""
         picture, question = self.stage.picture, self.store.view.question.value
         if not (picture and question and self._in_step(picture)):
+            return
+        if isinstance(picture.scene, MapScene) and picture.scene.lit != question.row:
             return
         point = self.store.state.pool.point_of_row[question.row]
         pixel, middle = picture.view.pixels(picture.layout.points[point]), picture.area.center()
@@ -175,10 +223,18 @@ class Canvas(View):
         ):
             asked = store.view.shown.outcome.query if store.view.suggesting.value else None
         hint = "Drag to turn" if picture and picture.layout.cube else ""
-        self.stage.cue(asked=asked, hovered=hovered, banner=self._banner(), hint=hint)
+        item = "" if hovered is None or not is_smooth(store.state) else self._item(hovered)
+        self.stage.cue(asked=asked, hovered=hovered, item=item, banner=self._banner(), hint=hint)
         if picture is not None:
+            if isinstance(picture.scene, MapScene) and picture.scene.lit != asked:
+                asked = None
             words = "" if asked is None else f"Asking about {picture.describe(asked)}"
             self.stage.setAccessibleDescription(words)
+
+    def _item(self, row: int) -> QImage | str:
+        pool = self.store.state.pool
+        picture = self._thumbnails.get(pool, row) if has_pictures(pool) else row_summary(pool, row)
+        return "" if picture is None else picture
 
     def _banner(self) -> str:
         store = self.store
@@ -191,9 +247,21 @@ class Canvas(View):
         return ""
 
 
+def can_swap_for_guesses(store: Store) -> bool:
+    """Whether the map has guesses that it may not show beside the question."""
+    state = store.state
+    return is_smooth(state) and hides_guess(state) and has_guesses(state) and not store.view.blind
+
+
+def _asks_anew(old: Scene, new: Scene) -> bool:
+    if isinstance(old, MapScene) and isinstance(new, MapScene):
+        return old.lit != new.lit
+    return old.state.answers != new.state.answers
+
+
 def _preview_words(current: State, preview: State) -> str:
     """What one more answer would settle; of any other preview, how far along it is."""
-    if not preview.answers or preview.answers[:-1] != current.answers:
+    if is_smooth(current) or not preview.answers or preview.answers[:-1] != current.answers:
         return f"Preview after {counted(len(preview.answers), 'answer')}"
     pool, last = preview.pool, preview.answers[-1]
     supposing = f"If {row_name(pool, last.row)} is {pool.about.classes[last.positive]}"
@@ -208,6 +276,24 @@ def _preview_words(current: State, preview: State) -> str:
     return (
         f"{supposing}, that settles {counted(count, 'more point') if count else 'no other point'}"
     )
+
+
+def _map_composer(store: Store) -> Work:
+    """The work of making a map and its layout, from a snapshot of the store."""
+    view, state = store.view, store.view.shown
+    question, blind = view.question.value, view.blind
+    lit = question.row if question else None
+    if view.preview.value is not None:
+        lit = state.outcome.query
+    guesses = view.layers.guesses.value and can_swap_for_guesses(store)
+
+    def compose(report: Reporter) -> tuple[Scene, Placement]:
+        layout = map_layout(state.pool)
+        if blind:
+            return blind_map(state, lit), layout
+        return map_scene(state, layout, lit, guesses=guesses), layout
+
+    return compose
 
 
 def _composer(store: Store, known: Placement | None) -> Work:

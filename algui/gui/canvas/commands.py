@@ -1,14 +1,16 @@
 """The canvas's panel and actions, through which the keyboard can do all that the mouse can."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from algui.gui.canvas.canvas import ZOOM_STEP, Canvas
+from algui.gui.canvas.canvas import ZOOM_STEP, Canvas, can_swap_for_guesses
 from algui.gui.canvas.coordinates import CoordinatesDialog
 from algui.gui.canvas.gestures import grain_of, rows_at
 from algui.gui.canvas.stage import Stage
+from algui.gui.core.applies import has_labelings, is_smooth
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Value
@@ -156,7 +158,15 @@ ENTRIES: tuple[Action | Panel, ...] = (
     _view_action("fit", "Fit the whole pool", Stage.fit, "F", "Ctrl+0"),
     _view_action("zoom-in", "Zoom in", lambda stage: stage.zoom(ZOOM_STEP), "Ctrl++", "Ctrl+="),
     _view_action("zoom-out", "Zoom out", lambda stage: stage.zoom(1 / ZOOM_STEP), "Ctrl+-"),
-    _switch("shading", "Shade the certain regions", lambda s: s.view.layers.shading, "View"),
-    _switch("lines", "Show surviving lines", lambda s: s.view.layers.lines, "View"),
+    _switch("shading", "Shade the regions", lambda s: s.view.layers.shading, "View"),
+    replace(
+        _switch("lines", "Show surviving lines", lambda s: s.view.layers.lines, "View"),
+        applies=has_labelings,
+    ),
+    replace(
+        _switch("guesses", "Show guesses on the map", lambda s: s.view.layers.guesses, "View"),
+        enabled=can_swap_for_guesses,
+        applies=is_smooth,
+    ),
     _switch("legend", "Show the legend", lambda s: s.view.layers.legend, "View"),
 )

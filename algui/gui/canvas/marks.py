@@ -1,9 +1,12 @@
 """Draws points: one by one as glyphs, or as an image where there are very many."""
 
 import math
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPixmap
@@ -17,6 +20,9 @@ from algui.views.canvas.viewport import Pair
 MAX_GLYPHS = 10_000
 """More points than this in view are drawn as an image."""
 LARGEST_RADIUS = 8.5
+
+_Kind = TypeVar("_Kind", bound=Hashable)
+_Glyph = Callable[[QPainter, Theme, _Kind, QPointF, float], None]
 
 _FEW = 40
 _SMALLEST_DISC, _SMALLEST_DASHED = 4.25, 6
@@ -62,32 +68,55 @@ def draw_marks(
     painter: QPainter, theme: Theme, marks: Marks, pixels: Floats, radius: float
 ) -> None:
     """Draw points as glyphs, the more certain on top. Asked ones stay large in a crowd."""
-    raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
     for mark in map(Mark, np.unique(marks).tolist()):
         size = max(radius, theme.px(7)) if mark >= Mark.ASKED_NEGATIVE else radius
         spots = pixels[marks == mark]
-        if raster and len(marks) > _FEW and mark < Mark.ASKED_NEGATIVE:
-            ratio = abs(painter.deviceTransform().m11()) or 1
-            sprite = _sprite(theme, mark, round(size * 4) / 4, ratio)
-            _stamp(painter, sprite, spots, ratio)
+        if len(marks) > _FEW and mark < Mark.ASKED_NEGATIVE:
+            draw_many(painter, theme, draw_mark, mark, spots, size)
         else:
             for x, y in spots.tolist():
                 draw_mark(painter, theme, mark, QPointF(x, y), size)
 
 
-def draw_density(
+def draw_many(
+    painter: QPainter, theme: Theme, draw: _Glyph[_Kind], kind: _Kind, spots: Floats, radius: float
+) -> None:
+    """Draw one glyph at many pixels: as copies of an image on screen, and as shapes in vectors."""
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        ratio = abs(painter.deviceTransform().m11()) or 1
+        _stamp(painter, _sprite(theme, draw, kind, round(radius * 4) / 4, ratio), spots, ratio)
+    else:
+        for x, y in spots.tolist():
+            draw(painter, theme, kind, QPointF(x, y), radius)
+
+
+def draw_mark_density(
     painter: QPainter, theme: Theme, marks: Marks, x: Floats, y: Floats, size: Pair
 ) -> None:
-    """Draw the points at these pixels as an image, darker where they are dense."""
-    cell = 2 if len(marks) > 4 * MAX_GLYPHS else 3
+    colors = theme.neutral, theme.negative, theme.positive
+    draw_density(painter, colors, _SIDES.take(marks), x, y, size)
+
+
+def draw_density(
+    painter: QPainter, colors: Sequence[str], kinds: NDArray[Any], x: Floats, y: Floats, size: Pair
+) -> None:
+    """Draw points as an image, darker where they are dense. ``kinds`` are places in ``colors``."""
+    cell = 2 if len(kinds) > 4 * MAX_GLYPHS else 3
     columns, rows = (int(length // cell) + 1 for length in size)
-    slots = (y.astype(np.int32) // cell * columns + x.astype(np.int32) // cell) * 3
-    slots += _SIDES.take(marks)
-    counts = np.bincount(slots, minlength=3 * rows * columns).reshape(-1, 3).astype(np.float32)
-    totals = counts @ np.ones(3, np.float32)
-    palette = np.array([rgb(theme.neutral), rgb(theme.negative), rgb(theme.positive)])
-    rgba = np.empty((rows * columns, 4), np.uint8)
-    rgba[:, :3] = counts @ palette / np.maximum(totals, 1)[:, None]
+    slots = y.astype(np.intp) // cell * columns + x.astype(np.intp) // cell
+    palette, cells = np.array([rgb(color) for color in colors], np.float64), rows * columns
+    if len(colors) <= 3:  # One count is three times as fast as the sums below.
+        counts = np.bincount(slots * len(colors) + kinds, minlength=len(colors) * cells)
+        counts = counts.reshape(cells, -1).astype(np.float32)
+        totals, sums = (
+            counts @ np.ones(len(colors), np.float32),
+            counts @ palette.astype(np.float32),
+        )
+    else:
+        totals = np.bincount(slots, minlength=cells)
+        sums = np.column_stack([np.bincount(slots, part.take(kinds), cells) for part in palette.T])
+    rgba = np.empty((cells, 4), np.uint8)
+    rgba[:, :3] = sums / np.maximum(totals, 1)[:, None]
     rgba[:, 3] = (totals > 0) * (80 + 100 * np.log1p(totals) / math.log1p(max(4, totals.max())))
     target = QRectF(0, 0, columns * cell, rows * cell)
     painter.drawImage(target, image(rgba.reshape(rows, columns, 4)))
@@ -99,6 +128,13 @@ def draw_ring(painter: QPainter, theme: Theme, at: QPointF, radius: float) -> No
     circle(painter, at, radius + 1.5 * width, pen(faded(theme.accent, 0.2), 2.6 * width))
     circle(painter, at, radius, pen(theme.surface, width + 2))
     circle(painter, at, radius, pen(theme.accent, width))
+
+
+def draw_halo(painter: QPainter, theme: Theme, at: QPointF, radius: float) -> None:
+    """The glow behind a point that a lesson points at. Its edge is dashed, unlike the query's."""
+    painter.setPen(pen(theme.text, 1.4 * theme.scale, (2, 2.5)))
+    painter.setBrush(faded(theme.marker, 0.55))
+    painter.drawEllipse(at, radius, radius)
 
 
 def draw_tie(painter: QPainter, theme: Theme, at: QPointF, radius: float) -> None:
@@ -134,14 +170,14 @@ def _stamp(painter: QPainter, sprite: QImage, spots: Floats, ratio: float) -> No
         painter.drawPixmapFragments(first, count, QPixmap.fromImage(sprite))
 
 
-@lru_cache(maxsize=64)
-def _sprite(theme: Theme, mark: Mark, radius: float, ratio: float) -> QImage:
-    side = math.ceil(2 * (max(radius, 6) * 1.1 + 2) * ratio)
+@lru_cache(maxsize=1024)
+def _sprite(theme: Theme, draw: _Glyph[Any], kind: Hashable, radius: float, ratio: float) -> QImage:
+    side = math.ceil(2 * (max(radius * 1.3, 6.6) + 2) * ratio)
     sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.setDevicePixelRatio(ratio)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_mark(painter, theme, mark, QPointF(side, side) / ratio / 2, radius)
+        draw(painter, theme, kind, QPointF(side, side) / ratio / 2, radius)
     sprite.setDevicePixelRatio(1)
     return sprite

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from algui.arrays import Floats, Indices
 from algui.gui.canvas import legend, marks, pens
-from algui.gui.canvas.picture import Picture
+from algui.gui.canvas.picture import Cues, Picture
 from algui.gui.core.theme import Theme, faded
 from algui.pools.labelings import Table
 from algui.views.canvas.scene import Scene
@@ -168,6 +168,8 @@ class Matrix(Picture):
         inside = (x >= self.area.left()) & (x <= self.area.right())
         radius = min(7.0 * theme.scale, max(2.0, 0.42 * width))
         spots = np.c_[x, np.full(len(x), y)]
+        for point in self._marked_points[inside[self._marked_points]].tolist():
+            marks.draw_halo(painter, theme, QPointF(x[point], y), radius + theme.px(5))
         marks.draw_marks(painter, theme, scene.marks[inside], spots[inside], radius)
         for draw, some in ((marks.draw_tie, scene.ties), (marks.draw_conflict, scene.conflict)):
             for point in some[inside[some]].tolist():
@@ -199,7 +201,7 @@ class Matrix(Picture):
             at = QPointF(rect.center().x(), self.area.top() - self.theme.px(35))
             pens.chip(painter, self.theme, str(row), at, self._with_header, self.theme.accent)
 
-    def _paint_hovered(self, painter: QPainter, row: int) -> None:
+    def _paint_hovered(self, painter: QPainter, row: int, cues: Cues) -> None:
         rect = self._column(row)
         if rect.intersects(self.area):
             self._outline(painter, rect, self.theme.text, 1)

@@ -2,13 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
-from algui.arrays import Floats
+from algui.arrays import Floats, Indices
 from algui.gui.canvas import legend, pens, plane
 from algui.gui.core.layers import HeatMap
 from algui.gui.core.theme import Theme
@@ -31,6 +32,10 @@ class Style:
     heat: HeatMap | None = None
     reserved: float = 0
     """Pixels at the right of the legend's strip that belong to buttons."""
+    marked: tuple[int, ...] = ()
+    """The rows that wear a halo."""
+    hatched: bool = False
+    """Whether the positive region is hatched, for a figure that may be printed in grey."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class Cues:
     """The row that wears the ring."""
     hovered: int | None = None
     """A row."""
+    item: QImage | str = ""
+    """The hovered row's picture or words."""
     swell: float = 0
     """Runs from 1 to 0 as a new ring closes in on its point."""
     banner: str = ""
@@ -52,6 +59,9 @@ class Cues:
     """How many pixels from the ``ghost`` it may stray."""
     stroke: tuple[Pair, Pair] | None = None
     """The pixels at the ends of the line that is being drawn."""
+
+    def without_ring(self) -> "Cues":
+        return replace(self, asked=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +93,17 @@ class Picture(ABC):
     def _paint_asked(self, painter: QPainter, row: int, swell: float) -> None: ...
 
     @abstractmethod
-    def _paint_hovered(self, painter: QPainter, row: int) -> None: ...
+    def _paint_hovered(self, painter: QPainter, row: int, cues: Cues) -> None: ...
+
+    def _legends(self) -> Iterator[list[legend.Entry]]:
+        """The legend, and then shorter ones for where it does not fit."""
+        yield list(legend.entries(self.scene))
+
+    @property
+    def _marked_points(self) -> Indices:
+        pool = self.scene.state.pool
+        points = pool.point_of_row[[row for row in self.style.marked if row < len(pool)]]
+        return np.unique(points[points >= 0])
 
     def paint(self, painter: QPainter) -> None:
         """Everything but the cues."""
@@ -93,7 +113,7 @@ class Picture(ABC):
             self._paint_body(painter)
             if self.style.legend and len(self.scene.marks):
                 width = self.view.size[0] - self.style.reserved
-                legend.draw_legend(painter, self.theme, self.scene, width)
+                legend.draw_legend(painter, self.theme, self._legends(), width)
 
     def paint_cues(self, painter: QPainter, cues: Cues) -> None:
         with pens.saved(painter):
@@ -101,7 +121,7 @@ class Picture(ABC):
             if cues.asked is not None:
                 self._paint_asked(painter, cues.asked, cues.swell)
             if cues.hovered is not None:
-                self._paint_hovered(painter, cues.hovered)
+                self._paint_hovered(painter, cues.hovered, cues)
             if cues.ghost is not None:
                 outline = pens.pen(self.theme.muted, 1.3, (1.5, 2.5))
                 radius = cues.spread or self.theme.px(7)

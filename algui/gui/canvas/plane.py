@@ -2,8 +2,8 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPainterPath, QPen
 
 from algui.arrays import Bools, Floats
 from algui.geometry import regions
@@ -130,6 +130,18 @@ def draw_shading(
         pens.fill(painter, corners, faded(color, SHADE))
         edges = np.stack([corners, np.roll(corners, 1, axis=0)], axis=1)
         pens.stroke(painter, edges, pen(faded(color, 0.4)))
+
+
+def draw_hatching(painter: QPainter, theme: Theme, view: Viewport, region: Floats) -> None:
+    """Fine diagonal lines over a polygon in unit coordinates, which tell it apart in grey."""
+    outline, (width, height) = QPainterPath(), view.size
+    outline.addPolygon(pens.polygon(view.unit_pixels(region)))
+    starts = np.arange(0, width + height, theme.px(7), dtype=float)
+    lines = np.array([(0, 0), (-height, height)]) + starts[:, None, None] * (1, 0)
+    if len(region) > 2:
+        with pens.saved(painter):
+            painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+            pens.stroke(painter, lines, pen(faded(theme.positive, 0.22), 0.8 * theme.scale))
 
 
 def draw_survivors(painter: QPainter, theme: Theme, certainty: Certainty, view: Viewport) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from algui.arrays import Floats, Indices
+from algui.arrays import Bools, Floats, Indices
 from algui.geometry.separator import Separator
 from algui.gui.canvas import legend, marks, pens, plane, solid
 from algui.gui.canvas.pens import pen
@@ -30,6 +30,8 @@ _SIDES: tuple[Pair, ...] = ((0, 1), (0, -1), (1, 0), (-1, 0))
 def fitted_view(layout: Placement, size: Pair, theme: Theme) -> Viewport:
     """The view that shows the pool clear of the legend and the axes, with room for the ring."""
     air = min(theme.px(44), max(theme.px(26), min(size) / 12))
+    if layout.kind is PlotKind.MAP:
+        air = theme.px(20)
     left, bottom = 0.0, 0.0
     for _ in range(2):  # The axes' room depends on their values, which depend on the view.
         below = bottom + air + theme.px(_CAPTION_ROOM) * bool(layout.caption) / 2
@@ -67,7 +69,7 @@ class Scatter(Picture):
         near = np.flatnonzero((x > pixel[0] - reach) & (x < pixel[0] + reach))
         distances = np.hypot(x[near] - pixel[0], y[near] - pixel[1])
         # An asked point is drawn large and on top, so it wins wherever it covers others.
-        on_top = self.scene.marks[points[near]] >= Mark.ASKED_NEGATIVE
+        on_top = self._on_top(points[near])
         distances[on_top & (distances <= self.theme.px(7))] -= reach
         if not len(near) or distances.min() > reach:
             return None
@@ -77,9 +79,20 @@ class Scatter(Picture):
         """Where a point is drawn."""
         return QPointF(*self.view.pixels(self.layout.points[point]).tolist())
 
+    def _on_top(self, points: Indices) -> Bools:
+        return self.scene.marks[points] >= Mark.ASKED_NEGATIVE
+
+    @property
+    def _numbered(self) -> bool:
+        return len(self._visible[0]) <= MAX_NUMBERED
+
     @property
     def _ring(self) -> float:
         return max(self.radius, self.theme.px(6)) + self.theme.px(4)
+
+    @property
+    def _halo(self) -> float:
+        return self._ring + self.theme.px(6)
 
     @cached_property
     def _visible(self) -> tuple[Indices, Floats, Floats]:
@@ -104,6 +117,8 @@ class Scatter(Picture):
             self._paint_line(painter, self.scene.hidden, legend.hidden_pen(theme))
             self._paint_line(painter, self.scene.result, legend.result_pen(theme))
             self._paint_line(painter, self.scene.highlight_line, legend.highlight_pen(theme))
+            for point in self._marked_points.tolist():
+                marks.draw_halo(painter, theme, self.spot(point), self._halo)
             self._paint_points(painter)
             if self.style.heat is not None and layout.editable and not self.scene.blind:
                 plane.draw_heat_scale(painter, theme, self.style.heat, self.area)
@@ -122,6 +137,9 @@ class Scatter(Picture):
         elif scene.certainty is not None:
             if style.shading:
                 plane.draw_shading(painter, theme, scene.certainty, self.layout, view)
+            if style.shading and style.hatched:
+                positive = plane.certain_polygons(scene.certainty, self.layout, view)[1]
+                plane.draw_hatching(painter, theme, view, positive)
             if style.lines:
                 plane.draw_survivors(painter, theme, scene.certainty, view)
         if scene.result is not None:
@@ -144,7 +162,7 @@ class Scatter(Picture):
         points, x, y = self._visible
         kinds = scene.marks if len(points) == len(scene.marks) else scene.marks[points]
         if len(points) > marks.MAX_GLYPHS:
-            marks.draw_density(painter, theme, kinds, x, y, self.view.size)
+            marks.draw_mark_density(painter, theme, kinds, x, y, self.view.size)
             special = (kinds >= Mark.ASKED_NEGATIVE) | (kinds == Mark.SKIPPED)
             kept = np.flatnonzero(special)[: marks.MAX_GLYPHS]
             kinds, x, y = kinds[kept], x[kept], y[kept]
@@ -162,12 +180,12 @@ class Scatter(Picture):
         marks.draw_marks(painter, theme, kinds, np.c_[x, y], self.radius)
 
     def paint_cues(self, painter: QPainter, cues: Cues) -> None:
-        if len(self._visible[0]) <= MAX_NUMBERED:
+        if self._numbered:
             self._paint_numbers(painter, cues.asked)
         super().paint_cues(painter, cues)
 
     def _paint_numbers(self, painter: QPainter, asked: int | None) -> None:
-        """Each number takes the first side of its point that is free, or is left out."""
+        """Each number takes a free side of its point, off the lines if it can, or is left out."""
         points, x, y = self._visible
         size, pool = 2 * self.radius, self.scene.state.pool
         corners = (np.c_[x, y] - self.radius).tolist()
@@ -176,17 +194,32 @@ class Scatter(Picture):
         if asked is not None and (ringed := spots.pop(pool.point_of_row[asked], None)):
             room = self.theme.px(8)
             taken += [ringed.adjusted(-room, -room, room, room), self._tag(painter, asked)]
+        marked = set(self._marked_points.tolist())
         painter.setFont(self.theme.font(11))
         painter.setPen(QColor(self.theme.muted))
         for point, spot in spots.items():
             text = self._name(pool.first_row[point])
             rect = QRectF(0, 0, pens.text_width(painter, text), self.theme.px(12))
             clear = self._ring * (1.3 if point in self.scene.conflict else 1) + 2
-            for place in self._places(point, spot.center(), rect, clear):
+            clear = max(clear, (self._halo + 2) * (point in marked))
+            places = self._places(point, spot.center(), rect, clear)
+            for place in sorted(places, key=self._struck):
                 if self.area.contains(place) and not any(map(place.intersects, taken)):
+                    if self._struck(place):
+                        painter.fillRect(place.adjusted(-1, 0, 1, 0), QColor(self.theme.surface))
                     pens.write(painter, place, text, pens.CENTRE)
                     taken.append(place.adjusted(-2, 0, 2, 0))
                     break
+
+    def _struck(self, place: QRectF) -> bool:
+        """Whether the result's line, the hidden one or a highlighted one runs through a label."""
+        scene, view = self.scene, self.view
+        (left, top), (right, bottom) = pens.corners_of(place.adjusted(-2, -2, 2, 2))
+        pixels = np.array([(left, top), (left, bottom), (right, top), (right, bottom)])
+        corners = np.c_[view.unit(view.position(pixels)), np.ones(4)]
+        lines = (scene.result, scene.hidden, scene.highlight_line) if self.layout.editable else ()
+        sides = (corners @ view.unit_line(s.normal, s.offset) > 0 for s in lines if s is not None)
+        return any(side.any() and not side.all() for side in sides)
 
     def _name(self, row: int) -> str:
         """A row's number. In a drawn pool, where twins are put on purpose, also how many."""
@@ -224,18 +257,20 @@ class Scatter(Picture):
         theme, point = self.theme, self.scene.state.pool.point_of_row[row]
         at, radius = self.spot(point), self._ring + theme.px(2)
         if self.area.contains(at):
-            size = max(self.radius, theme.px(6))
-            mark = Mark(self.scene.marks[point])
-            if mark.word == "predicted" and self.scene.highlight is None:
-                # A guess under the ring would sway the answer.
-                mark = Mark.OPEN
-                pens.circle(painter, at, size / 2, pen(theme.surface, size + 2))
-            marks.draw_mark(painter, theme, mark, at, size)
+            self._paint_lit_point(painter, point, max(self.radius, theme.px(6)))
             marks.draw_ring(painter, theme, at, radius * (1 + 2 * swell))
         tag = self._tag(painter, row).center()
         pens.chip(painter, theme, self._name(row), tag, self.area, theme.accent)
 
-    def _paint_hovered(self, painter: QPainter, row: int) -> None:
+    def _paint_lit_point(self, painter: QPainter, point: int, radius: float) -> None:
+        at, mark = self.spot(point), Mark(self.scene.marks[point])
+        if mark.word == "predicted" and self.scene.highlight is None:
+            # A guess under the ring would sway the answer.
+            mark = Mark.OPEN
+            pens.circle(painter, at, radius / 2, pen(self.theme.surface, radius + 2))
+        marks.draw_mark(painter, self.theme, mark, at, radius)
+
+    def _paint_hovered(self, painter: QPainter, row: int, cues: Cues) -> None:
         at = self.spot(self.scene.state.pool.point_of_row[row])
         if self.area.contains(at):
             pens.circle(painter, at, self._ring, pen(self.theme.text, 1.5 * self.theme.scale))

@@ -152,6 +152,7 @@ class Stage(pg.GraphicsView):  # type: ignore[misc]
         if picture is None:
             return
         if not on_screen or painter.deviceTransform().m11() != ratio:
+            picture = replace(picture, style=replace(picture.style, hatched=True))
             picture.paint(painter)
             picture.paint_cues(painter, Cues(asked=self.cues.asked))
             return

@@ -27,6 +27,8 @@ class PlotKind(Enum):
     SOLID = auto()
     """Three columns, in a cube or on a ball that turns."""
     PROJECTION = auto()
+    MAP = auto()
+    """Like rows lie together, and the axes mean nothing."""
     MATRIX = auto()
     """No geometry: point j is the column from x = j to j + 1."""
 
@@ -81,10 +83,11 @@ class Placement:
 
     @property
     def equal(self) -> bool:
-        """Whether both axes take one scale. Named columns each take their own."""
+        """Whether both axes take one scale. Named columns, and a map's, each take their own."""
         left, bottom, right, top = self.box
         narrow, wide = sorted((right / 2 - left / 2, top / 2 - bottom / 2))
-        return not (self.kind is PlotKind.PLANE and self.names) and wide / 1000 <= narrow
+        free = self.kind is PlotKind.MAP or (self.kind is PlotKind.PLANE and self.names)
+        return not free and wide / 1000 <= narrow
 
     @cached_property
     def frame(self) -> Viewport:

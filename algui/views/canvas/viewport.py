@@ -53,11 +53,11 @@ class Viewport:
         low, high = np.array(unit_box[:2]), np.array(unit_box[2:])
         with np.errstate(over="ignore"):
             half = np.minimum((high - low) / 2 * self.half, _LARGEST / 2)
-        return replace(self, centre=_pair(self._from_unit((low + high) / 2)), half=_pair(half))
+        return replace(self, centre=_pair(self.from_unit((low + high) / 2)), half=_pair(half))
 
     @cached_property
     def box(self) -> Box:
-        (left, bottom), (right, top) = self._from_unit(np.reshape(UNIT_BOX, (2, 2))).tolist()
+        (left, bottom), (right, top) = self.from_unit(np.reshape(UNIT_BOX, (2, 2))).tolist()
         return left, bottom, right, top
 
     @cached_property
@@ -111,7 +111,7 @@ class Viewport:
 
     def position(self, pixels: Floats) -> Floats:
         """The inverse of ``pixels``."""
-        return self._from_unit((pixels / self.size * 2 - 1) * (1, -1))
+        return self.from_unit((pixels / self.size * 2 - 1) * (1, -1))
 
     def multiples(self, axis: int, step: float) -> Floats:
         """The multiples of a step that are in view along an axis."""
@@ -128,7 +128,7 @@ class Viewport:
         labels = [format(value, form).replace("-", "−") if value else "0" for value in values]
         return list(zip(self.along(axis, values).tolist(), labels, strict=True))
 
-    def _from_unit(self, unit: Floats) -> Floats:
+    def from_unit(self, unit: Floats) -> Floats:
         with np.errstate(over="ignore"):
             position: Floats = np.clip(unit * self.half + self.centre, -_LARGEST, _LARGEST)
         return position
