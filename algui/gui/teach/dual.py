@@ -15,7 +15,8 @@ from algui.gui.core.store import Store
 from algui.gui.core.values import Workspace
 from algui.gui.kit.widgets import GAP, View, hbox, label, set_tip, vbox
 from algui.gui.panels.labelings import LIVE_POINTS
-from algui.gui.teach.dual_picture import Dual, Globe, SphereCamera
+from algui.gui.teach.dual_picture import Globe
+from algui.views.dual import Dual, SphereCamera
 from algui.views.wording import counted
 
 _FLIGHT_MS = 450
