@@ -67,6 +67,13 @@ def _applies(state: State) -> bool:
 
 ENTRIES = (
     Panel(
-        "layout", "Paper's figure", PaperLayoutPanel, Place.SIDE, (Workspace.TEACH,), 60, _applies
+        "layout",
+        "Paper's figure",
+        PaperLayoutPanel,
+        Place.SIDE,
+        (Workspace.TEACH,),
+        60,
+        _applies,
+        needs_plot=False,
     ),
 )
