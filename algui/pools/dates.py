@@ -11,9 +11,10 @@ ISO = "ISO 8601"
 _FORMATS = (
     *(ISO, "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d", "%Y.%m.%d", "%d-%m-%Y", "%m-%d-%Y"),
     *("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
-    *("%b %d, %Y", "%B %d, %Y", "%Y-%m"),
+    *("%b %d, %Y", "%B %d, %Y", "%Y-%m", "%a, %d %b %Y"),
 )
 _CLOCK = re.compile(r"(?:^|,? +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?$", re.IGNORECASE)
+_ZONE = re.compile(r"(?<=:\d\d) ?(?:UTC|GMT|Z|([-+])(\d\d):?(\d\d))$")
 _ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
 _EPOCH = datetime.datetime(1970, 1, 1)
 _LONGEST = 40
@@ -38,12 +39,20 @@ def seconds(cell: Cell, date_format: str) -> float | None:
             offset = moment.utcoffset() or datetime.timedelta()
             return (moment.replace(tzinfo=None) - _EPOCH - offset).total_seconds()
     clock = 0.0
+    if zone := _ZONE.search(text):
+        if zone[1] and not re.search(r"\d{4}", text[: zone.start()]):
+            return None  # Such as 9:00-10:30, which is a span of time.
+        clock = -int(zone[1] + "60") * (60 * int(zone[2]) + int(zone[3])) if zone[1] else 0
+        text = text[: zone.start()]
     if found := _CLOCK.search(text):
         hour, minute, second, half = found.groups()
         hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-        clock, text = 3600 * hours + 60 * int(minute) + float(second or 0), text[: found.start()]
-    if not text or date_format == ISO:
-        return None if text else clock
+        clock += 3600 * hours + 60 * int(minute) + float(second or 0)
+        text = text[: found.start()]
+    if not text:
+        return clock
+    if date_format == ISO:
+        date_format = "%Y-%m-%d"  # With an hour such as 9:05 PM, or a month of one digit.
     with suppress(ValueError):
         return (datetime.datetime.strptime(text, date_format) - _EPOCH).total_seconds() + clock
     return None

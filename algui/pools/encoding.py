@@ -9,6 +9,7 @@ import numpy as np
 
 from algui.arrays import Floats
 from algui.errors import InputError
+from algui.pools.coordinates import adopted
 from algui.pools.encoders.batches import Runner
 from algui.pools.encoders.embedding import Encoder, downloads
 from algui.pools.encoders.hub import Download, local_folder
@@ -18,7 +19,7 @@ from algui.pools.encoders.table import SourceColumns, column_names, fit_and_enco
 from algui.pools.items import Items
 from algui.pools.joining import coordinates_like, joined
 from algui.pools.kinds import ColumnKind, kinds_of
-from algui.pools.pool import About, Pool, adopted
+from algui.pools.pool import About, Pool
 from algui.progress import Progress, silent
 
 __all__ = [

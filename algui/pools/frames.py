@@ -4,8 +4,9 @@ import datetime
 import json
 import math
 import os
+import sys
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
@@ -14,13 +15,19 @@ from typing import Any
 
 import numpy as np
 
+from algui.arrays import Floats
 from algui.errors import InputError, TooLargeError
-from algui.pools.cells import ADDED_COLUMNS, key
+from algui.pools.cells import is_added, number
+from algui.pools.coordinates import warn_if_rounded
+from algui.pools.encoders.pictures import picture_path
 from algui.pools.encoding import encoded_pool
 from algui.pools.items import Cell, Items
 from algui.pools.kinds import ColumnKind, kinds_of
 from algui.pools.pool import MAX_ROWS, Pool
 from algui.pools.rows import PackedRows
+
+_SAMPLE_ROWS = 2_000
+_MOST_LEVELS = 32
 
 
 def pool_of_list(values: Iterable[Any], kind: ColumnKind, **options: Any) -> Pool:
@@ -49,7 +56,8 @@ def pool_of_table(table: Any, columns: Sequence[Any] | None, **options: Any) -> 
     """A pool of a table's columns: those named, or all that are not ids or empty."""
     named = _named_columns(table)
     header = tuple(".".join(map(str, n)) if isinstance(n, tuple) else str(n) for n, _ in named)
-    cells = [[_cell(value) for value in column] for _, column in named]
+    values = [_values(column) for _, column in named]
+    cells = [list(map(_cell, column)) for column in values]
     if len({len(column) for column in cells}) > 1:
         lengths = ", ".join(f"{n} has {len(c):,}" for n, c in zip(header, cells, strict=True))
         raise InputError(f"The columns differ in length: {lengths}.")
@@ -65,17 +73,30 @@ def pool_of_table(table: Any, columns: Sequence[Any] | None, **options: Any) -> 
 
     notes = []
     if columns is None:
-        features = [p for p in kinds if kinds[p].is_feature and key(header[p]) not in ADDED_COLUMNS]
+        features = [p for p in kinds if kinds[p].is_feature and not is_added(header[p])]
         if left_out := [name for place, name in enumerate(header) if place not in features]:
             notes.append(f"Not learned from, as ids or empty: {', '.join(left_out)}.")
+        absent = [p for p in features if kinds[p] is ColumnKind.PICTURE and _none_exists(cells[p])]
+        if absent and absent != features:
+            features = [place for place in features if place not in absent]
+            names = ", ".join(header[place] for place in absent)
+            notes.append(f"Not learned from, as their pictures were not found: {names}.")
     else:
         features = [_place(header, n) for n in ([columns] if isinstance(columns, str) else columns)]
         for place in features:
             if kinds[place] is ColumnKind.ID:  # Numbers stay numbers, whatever their name.
                 kinds |= kinds_of(replace(items, header=("",) * len(header)), [place])
     ids = (p for p, kind in kinds.items() if kind is ColumnKind.ID and p not in features)
-    items = replace(items, features=tuple(features), id_column=next(ids, None))
-    return _warned(encoded_pool(items, kinds=kinds, notes=notes, **options))
+    numeric = [place for place in features if kinds[place] is ColumnKind.NUMBER]
+    numbers = {p: array for p in numeric if (array := _as_floats(named[p][1])) is not None}
+    unparsed = [place for place in numeric if place not in numbers]
+    mark = _decimal_mark(cell for place in unparsed for cell in cells[place][:_SAMPLE_ROWS])
+    items = replace(items, features=tuple(features), id_column=next(ids, None), decimal_mark=mark)
+    pool = encoded_pool(items, numbers=numbers, kinds=kinds, notes=notes, **options)
+    if pool.encoding is None:  # The numbers are the coordinates, so exact geometry rests on them.
+        given = ((row, p, value) for p in unparsed for row, value in enumerate(values[p]))
+        warn_if_rounded(given, stacklevel=3)
+    return _warned(pool)
 
 
 def _named_columns(table: Any) -> list[tuple[Any, Any]]:
@@ -84,6 +105,7 @@ def _named_columns(table: Any) -> list[tuple[Any, Any]]:
     elif hasattr(table, "get_columns"):  # Polars
         table = {column.name: column for column in table.get_columns()}
     elif isinstance(table, list) and all(isinstance(row, Mapping) for row in table):
+        table = [dict(_flattened(row)) for row in table]
         names = dict.fromkeys(name for row in table for name in row)
         table = {name: [row.get(name) for row in table] for name in names}
     named = list(table.items()) if hasattr(table, "items") else None
@@ -94,6 +116,43 @@ def _named_columns(table: Any) -> list[tuple[Any, Any]]:
     return named
 
 
+def _flattened(row: Mapping[Any, Any], path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, Any]]:
+    """The row's values, each with the keys that lead to it."""
+    TooLargeError.check(len(path), _MOST_LEVELS, "levels of dicts inside dicts")
+    for name, value in row.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, (*path, name))
+        else:
+            yield (*path, name), value
+
+
+def _values(column: Iterable[Any]) -> list[Any]:
+    """A column as a list. An array of numbers gives Python's own, which are quicker to handle."""
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+        return list(column.tolist())
+    return list(column)
+
+
+def _as_floats(column: Any) -> Floats | None:
+    """A plain array or series of numbers as floats; None if its cells need a closer look."""
+    dtype = getattr(column, "dtype", None)
+    if not isinstance(dtype, np.dtype) or dtype.kind not in "iuf" or np.ma.isMaskedArray(column):
+        return None
+    floats = np.asarray(column, np.float64)
+    return None if (np.abs(floats) >= 2**53).any() else floats
+
+
+def _decimal_mark(cells: Iterable[Cell]) -> str:
+    """A comma if more of the numbers that are given as text can be read with one."""
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    return max(".,", key=lambda mark: sum(number(text, mark) is not None for text in texts))
+
+
+def _none_exists(paths: Sequence[Cell]) -> bool:
+    sample = paths[:: 1 + len(paths) // _SAMPLE_ROWS]
+    return not any(os.path.isfile(picture_path(str(path), None)) for path in sample)  # noqa: PTH113
+
+
 def _place(header: tuple[str, ...], name: object) -> int:
     if str(name) not in header:
         raise InputError(f"There is no column {name!r}. The columns are: {', '.join(header)}.")
@@ -102,14 +161,18 @@ def _place(header: tuple[str, ...], name: object) -> int:
 
 def _cell(value: Any) -> Cell:
     """Any value of Python, numpy or pandas as a cell."""
+    if type(value) is str or (type(value) is float and math.isfinite(value)):
+        return value
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iuf":
+        return json.dumps(value.tolist())
     if isinstance(value, np.datetime64 | np.timedelta64):
         value = value.astype(f"{value.dtype.kind}8[us]")
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
-    if isinstance(value, bool | int):
-        return value
+    if isinstance(value, int):
+        return value if abs(value) <= sys.float_info.max else str(value)
     if isinstance(value, Real | Decimal):
         return "" if math.isnan(value) else float(value) if math.isfinite(value) else str(value)
     if isinstance(value, datetime.datetime):

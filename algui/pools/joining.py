@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -14,19 +16,22 @@ import numpy as np
 from algui.arrays import Bools, Floats
 from algui.errors import InputError
 from algui.pools.cells import ADDED_COLUMNS, is_blank, key, number
+from algui.pools.coordinates import adopted
 from algui.pools.encoders.batches import Runner
-from algui.pools.encoders.embedding import Encoder
-from algui.pools.encoders.fitted import FUNCTION
+from algui.pools.encoders.embedding import Encoder, embed
+from algui.pools.encoders.fitted import FUNCTION, EncoderFunction
 from algui.pools.encoders.pictures import picture_path
 from algui.pools.encoders.table import SourceColumns, column_names, encode
 from algui.pools.items import Cell, Items
 from algui.pools.kinds import ColumnKind, kinds_of
-from algui.pools.pool import Pool, adopted, default_columns
+from algui.pools.pool import Pool, default_columns
 from algui.pools.rows import PackedRows, Row
 from algui.progress import Progress, silent
 
-_ROWS_TO_COMPARE = 4
+_ROWS_TO_COMPARE = 8
 _NAMES_SHOWN = 8
+_DECIMAL = re.compile(r"-?\d+\.\d+")
+_TRUTH_SPELLINGS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
 
 
 def coordinates_like(
@@ -40,8 +45,15 @@ def coordinates_like(
     """The other rows' coordinates, encoded as the pool's were. Columns are found by name.
 
     ``encoder`` gives the pool's function again, or the folder where its model now is.
+    A cell that cannot be read, and is filled in like a gap, raises a warning.
     """
-    return _coordinates(pool, other, _encoder(pool, other, encoder), Runner(executor, progress))[0]
+    encoder, runner = _encoder(pool, other, encoder), Runner(executor, progress)
+    coordinates, notes = _coordinates(pool, other, encoder, runner)
+    told = other.notes if isinstance(other, Pool) else ()
+    if pool.encoding and pool.encoding.fills_gaps:
+        for note in (note for note in notes if note not in told):
+            warnings.warn(note, stacklevel=3)
+    return coordinates
 
 
 def joined(
@@ -182,16 +194,29 @@ def _encoder(pool: Pool, other: Pool | Items, given: Encoder) -> Encoder:
     if given is None and isinstance(other, Pool) and other.encoding:
         given = other.encoding.function
     if callable(given) and items is not None:
-        rows = pool.first_row[:_ROWS_TO_COMPARE].tolist()
-        known = replace(items, rows=[items.rows[row] for row in rows])
-        again, notes = _coordinates(pool, known, given, Runner())
-        before = pool.coordinates[rows]
-        if not notes and np.linalg.norm(again - before) > 0.01 * np.linalg.norm(before):
+        _check_same_function(pool, items, given)
+    return given
+
+
+def _check_same_function(pool: Pool, items: Items, function: EncoderFunction) -> None:
+    """Refuse a function unless it repeats the vectors of a few items in each of its columns."""
+    source, end = SourceColumns(items, _feature_places(pool, items)), 0
+    for part in pool.encoding.parts if pool.encoding else ():
+        end += part.width
+        if part.encoder != FUNCTION:
+            continue
+        known = source.embeddable(part)
+        filled = [row for row, item in enumerate(known) if item is not None]
+        rows = filled[:: 1 + len(filled) // _ROWS_TO_COMPARE]
+        again = embed(part, [known[row] for row in rows], function, Runner())
+        if again.shape[1] != part.width:
+            continue  # The pictures are gone, or the width differs, which has its own message.
+        before = pool.coordinates[rows, end - part.width : end] / part.weight
+        if np.nansum((again - before) ** 2) > 0.01**2 * np.nansum(before**2):
             raise InputError(
                 "This function gives other vectors than the one that encoded the earlier rows, so "
                 "their coordinates cannot be mixed."
             )
-    return given
 
 
 def _aligned(pool: Pool, items: Items, more: Items) -> tuple[Items, PackedRows, list[int]]:
@@ -214,6 +239,9 @@ def _aligned(pool: Pool, items: Items, more: Items) -> tuple[Items, PackedRows, 
         and place != items.label_column
         and key(names[place]) not in ADDED_COLUMNS
     ]
+    if pool.encoding and all(part.kind is ColumnKind.PICTURE for part in pool.encoding.parts):
+        # A picture's subfolder is named from the folder that was opened, which may be another now.
+        compared = [p for p in compared if names[p] != "folder" or p in items.features]
     if extra := sorted(set(range(len(theirs))) - set(sources)):
         header = (*items.header, *(more.header[place] for place in extra))
         widened = (row + ("",) * len(extra) for row in items.rows)
@@ -249,8 +277,15 @@ def _path_from(folder: Path | None, path: Path) -> str:
 
 
 def _spelled(cell: Cell) -> str:
-    """A cell's text, alike for a workbook's 7.0 and a text file's "7"."""
-    return str(cell).strip().removesuffix(".0")
+    """A cell's text, alike whether it comes from a workbook, a data frame or a text file.
+
+    >>> [_spelled(cell) for cell in (7.0, "1.50", "TRUE", "2020-01-31 00:00:00", "007")]
+    ['7', '1.5', 'True', '2020-01-31', '007']
+    """
+    text = str(cell).strip()
+    if text.endswith("0") and _DECIMAL.fullmatch(text):
+        return text.rstrip("0").rstrip(".")
+    return _TRUTH_SPELLINGS.get(text) or text.removesuffix(" 00:00:00")
 
 
 def _identities(rows: Iterable[Row], places: Sequence[int]) -> Iterator[bytes]:

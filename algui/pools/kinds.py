@@ -43,7 +43,7 @@ class ColumnKind(StrEnum):
         return self not in (ColumnKind.ID, ColumnKind.EMPTY)
 
 
-def kind_of(cells: Sequence[Cell], name: str = "", decimal: str = ".") -> ColumnKind:
+def kind_of(cells: Sequence[Cell], name: str = "") -> ColumnKind:
     """The kind of a column, from its name and a sample of its cells.
 
     >>> [str(kind_of(cells)) for cells in (["1", "NA"], ["a", "b", "a"], ["[1, 2]"], ["a.png"])]
@@ -58,21 +58,20 @@ def kind_of(cells: Sequence[Cell], name: str = "", decimal: str = ".") -> Column
         sample = filled[:: 1 + len(filled) // 200]
         return sum(bool(test(cell)) for cell in sample) >= share * len(sample)
 
-    if mostly(lambda cell: PurePath(str(cell).strip()).suffix.lower() in PICTURE_SUFFIXES, 0.8):
+    if mostly(_is_picture_path, 0.8):
         return ColumnKind.PICTURE
     values = {key(cell) for cell in filled}
     if _ID_NAME.fullmatch(name.strip()) and len(values) >= _NEARLY_ALL * len(filled):
         return ColumnKind.ID
     if mostly(is_number):
         return ColumnKind.NUMBER
-    if values <= TRUTH_VALUES.keys():
+    initials = {value[:1] for value in values}  # F and N are two categories, not both "false".
+    if values <= TRUTH_VALUES.keys() and (initials <= {"t", "f"} or initials <= {"y", "n"}):
         return ColumnKind.BOOLEAN
     if date_formats(filled):
         return ColumnKind.DATE
     if mostly(lambda cell: vector(cell) is not None):
-        lengths = {len(found) for cell in filled[:200] if (found := vector(cell)) is not None}
-        if len(lengths) == 1:
-            return ColumnKind.VECTOR
+        return ColumnKind.VECTOR
     return _kind_of_words(values, len(filled))
 
 
@@ -102,6 +101,12 @@ def vector(cell: Cell) -> Floats | None:
     except ValueError:
         return None
     return numbers if np.isfinite(numbers).all() else None
+
+
+def _is_picture_path(cell: Cell) -> bool:
+    """Whether the cell names a picture's file. A web address does not: nothing is fetched."""
+    text = str(cell).strip()
+    return "://" not in text and PurePath(text).suffix.lower() in PICTURE_SUFFIXES
 
 
 def _kind_of_words(values: set[str], cells: int) -> ColumnKind:

@@ -2,13 +2,10 @@
 
 import copy
 import os
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import StrEnum
-from fractions import Fraction
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -17,9 +14,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algui.arrays import Floats, Indices, frozen, rectangular
+from algui.arrays import Floats, Indices, frozen
 from algui.display import Displayed
 from algui.errors import InputError, TooLargeError
+from algui.pools.coordinates import as_coordinates
 from algui.pools.duplicates import first_equal_row
 from algui.pools.items import Items
 from algui.pools.labelings import Table
@@ -110,7 +108,7 @@ class Pool(Displayed):
         encoding: "Encoding | None" = None,
         notes: Iterable[str] = (),
     ) -> None:
-        self.coordinates = frozen(_coordinates(points))
+        self.coordinates = frozen(as_coordinates(points, check_pool_size))
         self._describe(columns, about, items, table, encoding, notes)
 
     def _describe(
@@ -341,15 +339,6 @@ class Pool(Displayed):
         return frozen(np.flatnonzero(leads)), frozen(point_of_row)
 
 
-class _Adopted(np.ndarray[Any, np.dtype[np.float64]]):
-    """Marks coordinates that a pool may keep without a copy."""
-
-
-def adopted(coordinates: Floats) -> Floats:
-    """Hand a new array over to the pool that is made of it, which saves a copy."""
-    return coordinates.view(_Adopted)
-
-
 def default_columns(width: int) -> tuple[str, ...]:
     """The names of an array's columns."""
     return tuple("xyz"[:width] if width <= 3 else [str(n + 1) for n in range(width)])
@@ -382,61 +371,3 @@ def check_pool_size(rows: int, columns: int) -> None:
     TooLargeError.check(rows, MAX_ROWS, "rows")
     TooLargeError.check(columns, MAX_COLUMNS, "feature columns")
     TooLargeError.check(rows * columns, MAX_VALUES, "values (rows times columns)")
-
-
-def _coordinates(points: ArrayLike) -> Floats:
-    if hasattr(points, "toarray"):
-        raise InputError("A sparse matrix cannot be a pool. Pass its .toarray() instead.")
-    given = rectangular(points)
-    if given.ndim == 1:
-        given = given.reshape(-1, 1) if len(given) else np.empty((0, 2))
-    if given.ndim != 2:
-        raise InputError(f"Points must be (rows, features), but their shape is {given.shape}.")
-    check_pool_size(*given.shape)
-    if given.dtype.kind in "cmMV":
-        raise InputError(f"Coordinates must be real numbers, not {given.dtype}.")
-    if given.dtype == object and hasattr(points, "isna"):  # pandas has its own missing value.
-        given = np.where(np.reshape(points.isna(), given.shape), np.nan, given)
-    try:
-        values = np.array(
-            given, np.float64, order="C", copy=not isinstance(points, _Adopted) or None
-        )
-    except (TypeError, ValueError, OverflowError):
-        raise _first_bad_cell(given) from None
-    if isinstance(points, np.ma.MaskedArray):
-        values[np.ma.getmaskarray(points).reshape(values.shape)] = np.nan
-    if np.isinf(values).any():
-        row, column = np.argwhere(np.isinf(values))[0]
-        raise InputError(f"Row {row}, column {column + 1} is infinite; coordinates must be finite.")
-    _warn_if_rounded(given, values)
-    values += 0.0  # Turns -0.0 into 0.0, so that equal positions have equal bytes.
-    return values
-
-
-def _warn_if_rounded(given: NDArray[Any], values: Floats) -> None:
-    """Warn of the first exact number that is neither its float nor that float's short decimal."""
-    if given.dtype.kind not in "iuO":
-        return
-    places = (
-        np.argwhere(np.abs(values) >= 2**53) if given.dtype != object else np.ndindex(*given.shape)
-    )
-    for row, column in places:
-        cell, value = given[row, column], float(values[row, column])
-        if isinstance(cell, int | np.integer | Fraction | Decimal) and value == value:
-            exact = Fraction(int(cell) if isinstance(cell, np.integer) else cell)
-            if exact not in (Fraction(value), Fraction(repr(value))):
-                warnings.warn(
-                    f"Row {row}, column {column + 1}: {cell} was rounded to {value!r}, so points "
-                    "that lay on one line may no longer do so. Scale them to small whole numbers.",
-                    stacklevel=4,
-                )
-                return
-
-
-def _first_bad_cell(given: np.ndarray[Any, Any]) -> InputError:
-    for (row, column), cell in np.ndenumerate(given):
-        try:
-            float(np.nan if cell is None else cell)
-        except (TypeError, ValueError, OverflowError):
-            return InputError(f"Row {row}, column {column + 1} is {str(cell)!r}, not a number.")
-    return InputError("Coordinates must be numbers.")

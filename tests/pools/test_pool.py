@@ -1,3 +1,8 @@
+import doctest
+from decimal import Decimal
+from fractions import Fraction
+from importlib import import_module
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -56,3 +61,34 @@ def test_a_pool_is_its_own_copy():
 def test_bad_points_name_the_place_and_cause(rows, message):
     with pytest.raises(InputError, match=message):
         Pool(rows)
+
+
+def test_a_copy_shares_the_coordinates_and_their_grouping():
+    pool = Pool([[0, 0], [0, 0]], ["a", "b"], notes=["seen"])
+    grouping, twin = pool.point_of_row, pool.replace(columns=["c", "d"])
+    assert twin.coordinates is pool.coordinates
+    assert twin.point_of_row is grouping
+    assert (pool.columns, twin.columns, twin.notes) == (("a", "b"), ("c", "d"), ("seen",))
+
+
+@pytest.mark.parametrize("value", [Fraction(1, 3), 2**53 + 1, Decimal("0." + "1" * 30)])
+def test_rounding_an_exact_number_warns(value):
+    with pytest.warns(UserWarning, match="Row 1, column 1: .* was rounded"):
+        Pool([[0, 0], [value, 1]])
+    with pytest.warns(UserWarning, match="Row 1, column 2: .* was rounded") as caught:
+        Pool.from_table({"x": [0, 1], "y": [0, value]})
+    assert caught[0].filename == __file__
+    assert len(Pool([[Fraction(1, 4), Decimal("0.1")], [2**60, None]])) == 2
+
+
+def test_points_that_were_on_a_line_before_rounding_warn():
+    with pytest.warns(UserWarning, match="1/3 was rounded") as caught:
+        Pool([[0, 0], [Fraction(1, 3), Fraction(1, 7)], [7, 3]])
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("name", ["cells", "dates", "joining", "kinds", "rows", "scale"])
+def test_the_examples_in_docstrings(name):
+    results = doctest.testmod(import_module(f"algui.pools.{name}"))
+    assert results.attempted
+    assert not results.failed

@@ -77,7 +77,7 @@ def embed(
     """Each item's vector; NaN if it is None or broken. ``encoder`` may say where the model is."""
     if part.encoder == WORDS:
         texts = [None if item is None else str(item) for item in items]
-        return encode_words(part.arrays, texts, runner.progress)
+        return encode_words(part.arrays, texts, runner)
     if part.encoder == PIXELS:
         mean, axes = part.arrays["mean"], part.arrays["projection"]
         return encode_items(SmallCopies(), items, runner, lambda pixels: (pixels - mean) @ axes)
@@ -140,8 +140,9 @@ def _kind_served(name: str) -> ColumnKind | None:
     for kind in (_TEXT, _PICTURE):
         if name in (_DEFAULTS[kind], _WITHOUT_DOWNLOAD[kind]):
             return kind
-    folder = local_folder(name)
-    return folder and (_PICTURE if reads_pictures(folder) else _TEXT)
+    if (folder := local_folder(name)) is None:
+        return None
+    return _PICTURE if reads_pictures(folder) else _TEXT
 
 
 def _chosen(kinds: Iterable[ColumnKind], encoder: Encoder) -> dict[ColumnKind, str]:

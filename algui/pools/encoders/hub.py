@@ -25,8 +25,16 @@ _DEFAULT_FILES = {
     TEXT_MODEL: (TOKENIZER, _ONNX[0]),
     PICTURE_MODEL: (CONFIG, PREPROCESSOR, SAFETENSORS),
 }
-_POSSIBLE_FILES = (TOKENIZER, PREPROCESSOR, POOLING, *(f"{name}_data" for name in _ONNX), *_ONNX)
+_POSSIBLE_FILES = (
+    *(TOKENIZER, PREPROCESSOR, POOLING),
+    *(name + ending for name in _ONNX for ending in ("_data", ".data", "")),
+)
 _SIZES = {TEXT_MODEL: 91_099_267, PICTURE_MODEL: 88_250_943}
+_WHILE_DOWNLOADING = {
+    "HF_HUB_DISABLE_TELEMETRY": True,
+    "HF_HUB_DISABLE_XET": True,  # Over plain HTTPS, a callback can cancel.
+    "DOWNLOAD_CHUNK_SIZE": 2**18,  # The usual 10 MB take many seconds on a slow line.
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,7 @@ class Download:
             )
         if announce and sys.stderr:
             print(f"Downloading {self} from the Hugging Face Hub, once.", file=sys.stderr)
-        with _plain_requests():
+        with _download_settings():
             for file in _DEFAULT_FILES.get(self.name, _POSSIBLE_FILES):
                 if self._fetch_file(file, progress, announce) and file in _ONNX:
                     break
@@ -73,7 +81,7 @@ class Download:
 
     def _fetch_file(self, file: str, progress: Progress, announce: bool) -> bool:
         """Download one file; False if the model has no such file."""
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
         from huggingface_hub.errors import RemoteEntryNotFoundError, RepositoryNotFoundError
         from tqdm import tqdm  # type: ignore[import-untyped]
 
@@ -96,6 +104,8 @@ class Download:
 
         progress(0.0)
         try:
+            # With no network this fails at once, where the download would retry for half a minute.
+            get_hf_file_metadata(hf_hub_url(self.name, file))
             hf_hub_download(self.name, file, tqdm_class=Bar)
         except RemoteEntryNotFoundError:
             return False
@@ -107,9 +117,8 @@ class Download:
         except Exception as error:  # The Hub's client passes on the errors of several libraries.
             if cancelled:
                 raise cancelled[0] from None
-            cause = getattr(error, "strerror", None) or "check the network connection"
             raise InputError(
-                f"The model {self} could not be downloaded: {cause}. The encoder "
+                f"The model {self} could not be downloaded: {_cause(error)}. The encoder "
                 f"{self.fallback} needs no download (--encoder {self.fallback})."
             ) from error
         return True
@@ -146,13 +155,21 @@ def _is_complete(folder: Path) -> bool:
 
 
 @contextmanager
-def _plain_requests() -> Iterator[None]:
-    """Send no usage data, and download over plain HTTPS, where a callback can cancel."""
+def _download_settings() -> Iterator[None]:
+    """Set up the Hub's client for our downloads, and then put back the program's own settings."""
     from huggingface_hub import constants
 
-    before = constants.HF_HUB_DISABLE_TELEMETRY, constants.HF_HUB_DISABLE_XET
-    constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
+    before = {name: getattr(constants, name) for name in _WHILE_DOWNLOADING}
+    vars(constants).update(_WHILE_DOWNLOADING)
     try:
         yield
     finally:
-        constants.HF_HUB_DISABLE_TELEMETRY, constants.HF_HUB_DISABLE_XET = before
+        vars(constants).update(before)
+
+
+def _cause(error: BaseException) -> str:
+    """Why a download failed: the server's refusal, a fault of the disk, or else the network."""
+    for raised in (error, error.__cause__):
+        if status := getattr(getattr(raised, "response", None), "status_code", None):
+            return f"the server answered with status {status}"
+    return getattr(error, "strerror", None) or "check the network connection"

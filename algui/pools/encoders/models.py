@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,6 +33,8 @@ _MOST_CHUNKS = 16
 _CHUNK_LETTERS = 2_000
 _TOKENS_AT_A_TIME = 512
 _POOLED_OUTPUTS = ("sentence_embedding", "text_embeds", "image_embeds")
+_EXTERNAL_LOCATION = re.compile(rb"\x0a\x08location\x12([\x01-\x7f])")
+"""In onnx.proto's encoding, a tensor's key "location" and the length of the name that follows."""
 _LOADING = threading.Lock()
 
 
@@ -85,8 +88,8 @@ def fingerprint(folder: Path) -> str:
     weights = weights_file(folder)
     assert weights is not None
     inputs = folder / (PREPROCESSOR if reads_pictures(folder) else TOKENIZER)
-    files = [file for file in (weights, Path(f"{weights}_data"), inputs) if file.is_file()]
-    hashes = (_file_hash(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+    files = (weights, *_external_weights(weights, _stamp(weights)), inputs)
+    hashes = (_file_hash(file, _stamp(file)) for file in files if file.is_file())
     return hashlib.sha256(b"".join(hashes) + bytes([_uses_first_token(folder)])).hexdigest()
 
 
@@ -177,8 +180,8 @@ class _PictureNetwork:
             right, bottom = (corner + self._side) * sizes / resized
             box = (left, top, right, bottom)
         pixels = np.asarray(picture.resize((self._side,) * 2, self._resample, box), np.float32)
-        pixels = ((pixels / 255 - self._mean) / self._spread).transpose(2, 0, 1)[None]
-        output = _output(self._session, {self._session.get_inputs()[0].name: pixels})
+        batch = ((pixels / 255 - self._mean) / self._spread).transpose(2, 0, 1)[None]
+        output = _output(self._session, {self._session.get_inputs()[0].name: batch})
         if output.ndim > 2:  # A transformer's tokens, or a convolutional network's grid.
             output = output[:, 0] if output.ndim == 3 else output.mean(axis=(2, 3))
         return unit_length(output).ravel()
@@ -221,7 +224,26 @@ def _uses_first_token(folder: Path) -> bool:
     return file.is_file() and bool(json.loads(file.read_bytes()).get("pooling_mode_cls_token"))
 
 
+def _stamp(path: Path) -> tuple[int, int]:
+    """A file's size and time. As an argument, it outdates a cached result when the file changes."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
 @lru_cache(maxsize=16)
-def _file_hash(path: Path, size: int, changed: int) -> bytes:
+def _external_weights(model: Path, stamp: tuple[int, int]) -> list[Path]:
+    """The files beside an ONNX model in which it keeps weights.
+
+    Two models that were trained differently may differ only in those.
+    """
+    if model.suffix != ".onnx":
+        return []
+    data = model.read_bytes()
+    names = {data[at.end() : at.end() + at[1][0]] for at in _EXTERNAL_LOCATION.finditer(data)}
+    return [model.parent / name.decode(errors="replace") for name in sorted(names)]
+
+
+@lru_cache(maxsize=16)
+def _file_hash(path: Path, stamp: tuple[int, int]) -> bytes:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,7 +48,9 @@ def open_picture(path: Path, side: int) -> "Image | None":
     try:
         with _opened(path) as picture:
             picture.draft("RGB", (2 * side, 2 * side))
-            ImageOps.exif_transpose(picture, in_place=True)
+            picture.load()
+            with suppress(Exception):  # Damaged EXIF data does not spoil the pixels.
+                ImageOps.exif_transpose(picture, in_place=True)
             return _in_rgb(picture)
     except Exception:  # Pillow's decoders raise many kinds of error on damaged files.
         return None
@@ -64,7 +67,7 @@ class SmallCopies:
     def __call__(self, paths: Sequence[Path]) -> list[NDArray[Any] | None]:
         size = (_SMALL_SIDE, _SMALL_SIDE)
         opened = (open_picture(path, _SMALL_SIDE) for path in paths)
-        return [p and np.asarray(p.resize(size, reducing_gap=3)).ravel() for p in opened]
+        return [None if p is None else np.ravel(p.resize(size, reducing_gap=3)) for p in opened]
 
 
 def _opened(path: Path) -> "Image":

@@ -33,7 +33,7 @@ def fit_numbers(names: Sequence[str], values: Floats) -> EncodedColumns:
     """Standardise (rows, columns) numbers. A gap gets the median, and a coordinate that says so."""
     centre, spread = centre_and_spread(values)
     median = np.array([np.median(c) if len(c) else 0 for c in (c[c == c] for c in values.T)])
-    flagged = np.isnan(values).any(axis=0)
+    flagged = np.asarray(np.isnan(values).any(axis=0))
     if len(names) + flagged.sum() > MAX_COLUMNS:
         flagged[:] = False
     return EncodedColumns(
@@ -50,7 +50,8 @@ def encode_numbers(part: EncodedColumns, values: Floats) -> tuple[Floats, Bools]
     scaled = np.where(gaps, arrays["median"], values)
     scaled -= arrays["centre"]
     scaled /= arrays["spread"]
-    return np.hstack([scaled, gaps[:, arrays["flagged"].astype(bool)]]), gaps.any(axis=1)
+    flags = gaps[:, arrays["flagged"].astype(bool)]
+    return np.hstack([scaled, flags]), np.asarray(gaps.any(axis=1))
 
 
 def fit_dates(name: str, cells: Sequence[Cell], notes: list[str]) -> EncodedColumns:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from algui.pools.encoders.batches import Item, Runner
 from algui.pools.encoders.embedding import Encoder, choose_encoders, embed, fit_embedding
 from algui.pools.encoders.fitted import PIXELS, WORDS, EncodedColumns, Encoding
 from algui.pools.encoders.hub import TEXT_MODEL
-from algui.pools.encoders.pictures import picture_path
+from algui.pools.encoders.pictures import PICTURE_SUFFIXES, picture_path
 from algui.pools.encoders.words import looks_english
 from algui.pools.items import Cell, Items
 from algui.pools.kinds import ColumnKind
@@ -29,6 +30,7 @@ _CATEGORIES = (ColumnKind.CATEGORY, ColumnKind.BOOLEAN)
 _COLUMNS_WORTH_A_TEXT = 3
 _ROWS_AT_A_TIME = 4_096
 _ROWS_NAMED = 5
+_LONGEST_PATH = 60
 
 _Block = tuple[NDArray[Any], Bools]
 """One part's coordinates before they are weighted, and the rows that have a gap there."""
@@ -63,7 +65,7 @@ class SourceColumns:
                 cells = block[self.places[names[column]]]
                 found = plain.parsed_numbers(cells, self.items.decimal_mark)
                 values[start : start + len(cells), column] = found
-                gaps = np.flatnonzero(~np.isfinite(found))
+                gaps = np.flatnonzero(~np.isfinite(found)).tolist()
                 odd += [start + row for row in gaps if not is_missing(cells[row])]
         for column, odd in unparsed.items():
             self.report(names[column], odd, "could not be read as a number")
@@ -81,9 +83,17 @@ class SourceColumns:
         """Note that these rows' cells could not be used."""
         if rows:
             cells = [(row, self.items.rows[row][self.places[name]]) for row in rows[:_ROWS_NAMED]]
-            listed = ", ".join(f"{quoted(cell)} (row {row})" for row, cell in cells)
+            listed = ", ".join(f"{_shown(cell)} (row {row})" for row, cell in cells)
             more = f" and {len(rows) - len(cells):,} more" if len(rows) > len(cells) else ""
             self.notes.append(f"In {name}, {listed}{more} {trouble}.")
+
+
+def _shown(cell: Cell) -> str:
+    """A cell as a note shows it. A long path loses its start, since the file's name is its end."""
+    text = str(cell).strip()
+    if len(text) > _LONGEST_PATH and PurePath(text).suffix.lower() in PICTURE_SUFFIXES:
+        return quoted("…" + text[1 - _LONGEST_PATH :])
+    return quoted(cell)
 
 
 def column_names(items: Items) -> list[str]:
@@ -164,7 +174,7 @@ def _fit_wide(
     if gaps.all():
         where = f" Paths start from {source.items.folder}." * (part.kind is ColumnKind.PICTURE)
         raise InputError(" ".join([f"No {part.kind} could be read.", *source.notes[-1:]]) + where)
-    filler = np.mean(vectors, axis=0, dtype=np.float64, where=~gaps[:, None])
+    filler = np.asarray(np.mean(vectors, axis=0, dtype=np.float64, where=~gaps[:, None]))
     part = replace(part, width=vectors.shape[1], arrays={**part.arrays, "filler": filler})
     return part, (vectors, gaps)
 
@@ -215,7 +225,8 @@ def _weighted(fitted: Sequence[tuple[EncodedColumns, _Block]]) -> tuple[EncodedC
             return max(_COLUMNS_WORTH_A_TEXT, columns[part.kind in _CATEGORIES])
         rows = np.flatnonzero(~gaps)
         sample = vectors[rows[:: 1 + len(rows) // _ROWS_AT_A_TIME]]
-        return float(sample.var(axis=0, dtype=np.float64).sum()) or 1
+        # Without the subtraction, rounding gives equal vectors a tiny variance and a huge weight.
+        return float((sample - sample[0]).var(axis=0, dtype=np.float64).sum()) or 1
 
     return tuple(replace(p, weight=p.weight * variance(p, *block) ** -0.5) for p, block in fitted)
 

@@ -3,11 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from algui.pools.encoders.batches import Runner
 from algui.pools.encoders.models import unit_length
 from algui.progress import Progress
 
@@ -49,17 +53,28 @@ def fit_words(texts: Sequence[str], progress: Progress) -> dict[str, NDArray[Any
 
 
 def encode_words(
-    arrays: Mapping[str, NDArray[Any]], texts: Sequence[str | None], progress: Progress
+    arrays: Mapping[str, NDArray[Any]], texts: Sequence[str | None], runner: Runner
 ) -> NDArray[np.float32]:
-    """A vector of unit length for each text, and NaN for None."""
+    """A vector of unit length for each text, and NaN for None.
+
+    Workers only count terms, so that the large projection is not sent with each batch.
+    """
     projection = arrays["projection"].astype(np.float32)
     vectors = np.full((len(texts), projection.shape[1]), np.nan, np.float32)
-    for start in range(0, len(texts), _TEXTS_AT_A_TIME):
-        progress(start / len(texts))
-        block = enumerate(texts[start : start + _TEXTS_AT_A_TIME], start)
-        if filled := {row: text for row, text in block if text is not None}:
-            counts = _term_counts(list(filled.values()))[:, arrays["terms"]]
-            vectors[list(filled)] = unit_length(counts @ projection)
+    first_row: dict[str | None, int] = {}
+    twin = np.array([first_row.setdefault(text, row) for row, text in enumerate(texts)], np.intp)
+    rows = [row for text, row in first_row.items() if text is not None]
+    batches = (rows[n : n + _TEXTS_AT_A_TIME] for n in range(0, len(rows), _TEXTS_AT_A_TIME))
+    count, done = partial(_term_counts, terms=arrays["terms"]), 0
+    # Counting holds the interpreter's lock, so more threads would be no quicker.
+    with closing(replace(runner, threads=1).results(count, texts, batches)) as results:
+        for batch, counts in results:
+            if batch:
+                vectors[batch] = unit_length(counts @ projection)
+            done += len(batch)
+            runner.progress(done / len(rows))
+    repeats = np.flatnonzero(twin != np.arange(len(texts)))
+    vectors[repeats] = vectors[twin[repeats]]
     return vectors
 
 
@@ -77,8 +92,11 @@ def looks_english(texts: Sequence[str]) -> bool:
     return other <= max(english, 0.05 * words.total())
 
 
-def _term_counts(texts: Sequence[str]) -> Any:
-    """A sparse matrix of damped counts: hashed words and pairs, then hashed runs of letters."""
+def _term_counts(texts: Sequence[str], terms: NDArray[Any] | None = None) -> Any:
+    """A sparse matrix of damped counts: hashed words and pairs, then hashed runs of letters.
+
+    ``terms`` picks some of its columns.
+    """
     from scipy.sparse import hstack
     from sklearn.feature_extraction.text import HashingVectorizer
 
@@ -88,4 +106,4 @@ def _term_counts(texts: Sequence[str]) -> Any:
     runs = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 4), **common)
     counts = hstack([words.transform(texts), runs.transform(texts)], format="csr")
     counts.data = 1 + np.log(counts.data)
-    return counts
+    return counts if terms is None else counts[:, terms]
