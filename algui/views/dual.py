@@ -6,6 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from algui.arrays import Bools, Floats
+from algui.errors import InputError, TooLargeError
+from algui.geometry.sphere import Arrangement, arrange
+from algui.pools.pool import Pool
+from algui.session.state import State
+from algui.spaces.base import Facts
+from algui.spaces.build import hypotheses_of
+from algui.spaces.frame import Frame
+
 MAX_POINTS = 120
 MAX_ZOOM = 400
 
