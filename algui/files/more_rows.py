@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from algui.arrays import Labels
+from algui.errors import InputError
 from algui.files.exports.labels import check_export, write_result
 from algui.files.exports.table import Result
 from algui.files.messages import blamed
 from algui.files.tables.npy import is_npy
 from algui.files.tables.options import Layout
 from algui.files.tables.reading import read_input, read_items
-from algui.files.work.session_file import input_of
-from algui.pools.encoding import coordinates_like
+from algui.files.work.session_file import input_of, is_session_file
+from algui.pools.encoding import Download, coordinates_like, downloads
 from algui.pools.items import Items
 from algui.pools.pool import About, Pool
 from algui.progress import Progress, part_of, silent
@@ -57,10 +58,22 @@ def predict_rows_of(
     return labels, (*notes, *write_result(result, out, part_of(progress, 0.9, 1)).warnings)
 
 
+def models_needed(pool: Pool) -> list[Download]:
+    """The models that would be downloaded to encode further rows for this pool."""
+    parts = [part for part in pool.encoding.parts if part.fingerprint] if pool.encoding else []
+    models = (model for part in parts for model in downloads([part.kind], part.encoder))
+    return [model for model in dict.fromkeys(models) if not model.cached]
+
+
 def _read(
     path: str | Path, layout: Layout | None, items: str | Path | None, progress: Progress
 ) -> tuple[Pool | Items, Notes]:
     """A table stays cells, since the work decides which are features. An array is all features."""
+    if is_session_file(path):
+        raise InputError(
+            f"{path} is saved work, not a table. Merge it to take in its answers, or export it to "
+            "use its rows."
+        )
     if items is None and not is_npy(path):
         return read_items(path, layout, progress)
     imported = read_input(path, layout=layout, items=items, progress=progress)

@@ -33,6 +33,12 @@ def is_folder_target(path: str | Path) -> bool:
     return str(path).endswith(("/", os.sep)) or os.path.isdir(path)  # noqa: PTH112 (never raises)
 
 
+def is_empty(folder: Path) -> bool:
+    """Whether this is a folder with nothing in it but hidden files."""
+    with explained(folder, "write"):
+        return folder.is_dir() and all(map(_is_hidden, folder.iterdir()))
+
+
 def check_pictures_export(pool: Pool, target: Path) -> None:
     """Refuse a folder with anything in it, since old copies would stay under their old classes."""
     if not has_pictures(pool):
@@ -48,7 +54,7 @@ def check_pictures_export(pool: Pool, target: Path) -> None:
                 f"Cannot copy pictures into {target}: it is within the input. "
                 f"Choose a folder outside {source}."
             )
-        if real.exists() and not (real.is_dir() and all(map(_is_hidden, real.iterdir()))):
+        if real.exists() and not is_empty(real):
             raise InputError(
                 f"Cannot copy pictures into {target}: it is not empty. "
                 "Choose a new or empty folder."

@@ -52,6 +52,7 @@ class Result:
     ) -> Self:
         outcome, given = state.outcome, state.answers + state.spot_checks
         labels, sources = outcome.predictions, outcome.sources.copy()
+        sources[labels == UNKNOWN] = Source.UNUSABLE  # As all are while there is no class.
         chosen = np.ones(len(state.pool), np.bool_)
         if classes is not None:
             several = isinstance(classes, Iterable) and not isinstance(classes, str)

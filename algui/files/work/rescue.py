@@ -8,12 +8,12 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
 from algui.errors import InputError
 from algui.files.atomic import check_target, explained, replacing
+from algui.files.paths import unused_path
 from algui.files.work import pool_parts, run_parts, schema
 from algui.files.work.answer_rows import answer_of, checked_record
 from algui.files.work.contents import DAMAGE, read_contents
@@ -55,7 +55,7 @@ def rescue(path: str | Path, target: str | Path | None = None, pool: Pool | None
     ``pool`` is the work's table, read again. It is used if the file's own copy is damaged.
     """
     path = Path(path)
-    target = _unused(path, f"{path.stem}-rescued", SUFFIX) if target is None else Path(target)
+    target = Path(target or unused_path(path.parent, f"{path.stem}-rescued", SUFFIX))
     check_target(target, [path])
     with _copy_of(path) as reader:
         salvage = _Salvage(reader)
@@ -219,7 +219,7 @@ def _with_enough_classes(settings: Settings, about: About, answers: list[Answer]
 def _write_list(
     answers: list[Answer], classes: tuple[str, ...], target: Path, notes: list[str]
 ) -> Rescued:
-    path = _unused(target, target.stem, ".csv")
+    path = unused_path(target.parent, target.stem, ".csv")
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
@@ -228,11 +228,6 @@ def _write_list(
         csv.writer(file).writerows([("row", LABEL, "algui_note"), *rows])
     advice = (
         "So this is only a list of answers, with rows counted from 0. To go on with the work, "
-        "rescue it again with --pool TABLE, the table that it began with."
+        "run `algui rescue WORK --pool TABLE` with the table that it began with."
     )
     return Rescued(path, len(answers), (*notes, advice), resumable=False)
-
-
-def _unused(beside: Path, stem: str, suffix: str) -> Path:
-    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for name in names if not (path := beside.with_name(name)).exists())

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
+from algui.gui.kit.time_left import TimeLeft
 from algui.workers import Work
 
 _SHOW_AFTER_MS = 400
@@ -22,8 +23,10 @@ def run_with_progress(
     dialog.setAutoReset(False)
     dialog.setMinimumDuration(_SHOW_AFTER_MS)
     dialog.setValue(0)
+    time_left = TimeLeft()
 
     def advance(done: float) -> None:
+        dialog.setLabelText(f"{title}\n{time_left.words(done)}")
         dialog.setMaximum(100)
         dialog.setValue(round(100 * done))
 

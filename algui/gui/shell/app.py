@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from algui.files.work.session_file import SessionFile
+from algui.files.work.session_file import DamagedError, SessionFile
 from algui.gui.core.store import Store
 from algui.gui.shell import crash
 from algui.gui.shell.documents.document import Document
@@ -35,7 +35,12 @@ def first_state() -> State:
 def open_window(state: State | None, path: Path | None) -> Window:
     """A window on a state, saved to ``path`` if there is one; or on the work in that file."""
     home = Home()
-    file = SessionFile.open(path) if path and state is None else None
+    try:
+        file = SessionFile.open(path) if path and state is None else None
+    except DamagedError as error:  # After a double click, no terminal would show a message.
+        window = open_window(None, None)
+        window.documents.offer_rescue(error.path)
+        return window
     try:
         store = Store(file.state if file else state or first_state())
     except BaseException:

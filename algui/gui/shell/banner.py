@@ -45,6 +45,7 @@ class Banner(QFrame):
         self.choices = [button(name, partial(self._take, run), "quiet") for name, run in choices]
         for choice in self.choices:
             self._choices.addWidget(choice)
+            choice.show()
         self.words.setText(text[:_MOST_CHARACTERS])
         self.setAccessibleName(text)
         self.show()

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 from algui.gui.core.entries import Action, Host
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import MARGIN, button, frame, hbox, vbox
-from algui.gui.shell.manual import ManualDialog
+from algui.gui.shell.manual import show_manual
 from algui.views.help_terms import TERMS
 
 PAGES = ("Keys", "Terms", "About")
@@ -32,7 +32,7 @@ def entries(others: Iterable[Action]) -> tuple[Action, ...]:
         dialog.open()
 
     def manual(host: Host) -> None:
-        ManualDialog(host.window()).show()
+        show_manual(host.store, host.window())
 
     own = (
         Action("help.keys", "Keys", partial(show, "Keys"), menu="Help", keys=("Shift+F1",)),
@@ -89,8 +89,8 @@ def _key_name(sequence: QKeySequence) -> str:
 def _about() -> Sections:
     return {
         f"algui {version('algui')}": {
-            "What it does": "Labels data with as few questions as possible. It asks about the "
-            "point that splits the remaining labelings most evenly, and infers the rest.",
+            "What it does": "Labels data with as few questions as possible. It asks about the row "
+            "that tells the most, works out the rest, and measures how many of those are right.",
             "The method": "Sanjoy Dasgupta, “Analysis of a greedy active learning strategy” (2005)",
             "The digits": "Optical Recognition of Handwritten Digits, by E. Alpaydin and "
             "C. Kaynak, from the UCI Machine Learning Repository, under CC BY 4.0",
@@ -98,7 +98,8 @@ def _about() -> Sections:
         "Built with": {
             "Python": platform.python_version(),
             "Qt": f"{qVersion()}, through Qt for Python, under the GNU LGPL version 3",
-            "Libraries": "NumPy, SciPy, pyqtgraph, Shapely and others, each under its own licence",
+            "Libraries": "NumPy, SciPy, scikit-learn, ONNX Runtime, pyqtgraph, Shapely and others, "
+            "each under its own licence",
         },
     }
 

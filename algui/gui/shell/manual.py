@@ -1,99 +1,100 @@
 """The manual, read from the pages that ship with algui."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
 from algui.assets import MANUAL
-from algui.gui.kit.widgets import MARGIN, button, frame, hbox, vbox
+from algui.gui.core.store import Store
+from algui.gui.kit.widgets import MARGIN, button, frame, hbox, label, vbox
+from algui.gui.shell.manual_page import ManualPage
 
-FIRST_PAGES = ("labeling", "smooth", "review", "window", "teaching", "classroom", "exploring")
-"""These come first, in this order, and then the others by name."""
-
-_PICTURE_WIDTH = 680
+_ORDER = (
+    *("labeling", "smooth", "review", "saved-work", "window", "formats", "encoders"),
+    *("teaching", "classroom", "exploring", "paper", "commands", "api", "install"),
+)
+"""Any other page follows these."""
+_SIZE, _LIST_WIDTH = (1000, 680), 210
 
 
 class ManualDialog(QDialog):
-    """A list of the pages beside the open one. It needs no network."""
+    """A list of the pages beside the open one, with a search of them all. It needs no network."""
 
-    def __init__(self, parent: QWidget | None) -> None:
+    def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        order = {name: place for place, name in enumerate(FIRST_PAGES)}
-        self._paths = sorted(
-            MANUAL.glob("*.md"), key=lambda path: (order.get(path.stem, len(order)), path.stem)
-        )
-        self.pages, self.text = QListWidget(), _Page()
+        order = {name: place for place, name in enumerate(_ORDER)}
+        paths = sorted(MANUAL.glob("*.md"), key=lambda p: (order.get(p.stem, len(order)), p.stem))
+        self.names = [path.name for path in paths]
+        self._sources = [path.read_text("utf-8") for path in paths]
+
+        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the manual")
+        self.pages, self.text = QListWidget(), ManualPage(store)
         self.pages.setAccessibleName("Pages")
         self.pages.setProperty("role", "choices")
-        self.pages.setFixedWidth(190)
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for path in self._paths:
-            self.pages.addItem(path.read_text("utf-8").partition("\n")[0].lstrip("# "))
-        self.pages.currentRowChanged.connect(
-            lambda place: self.text.show_page(self._paths[place].read_text("utf-8"))
-        )
+        self.pages.addItems([source.partition("\n")[0].lstrip("# ") for source in self._sources])
+        self.found = label(role="muted")
+        contents = frame("card", vbox(self.search, self.pages, margin=6, gap=6))
+        contents.setFixedWidth(_LIST_WIDTH)
+        both = hbox(contents, frame("card", vbox(self.text, margin=4)))
+        foot = hbox(self.found, None, button("Close", self.accept))
+        self.setLayout(vbox(both, foot, margin=MARGIN))
+        self.resize(*_SIZE)
+        self.resize(self.size().boundedTo(parent.screen().availableSize() * 0.94))
+
+        self.pages.currentRowChanged.connect(self._show_page)
         self.text.anchorClicked.connect(self.follow)
-        both = hbox(*(frame("card", vbox(part, margin=6)) for part in (self.pages, self.text)))
-        both.setStretch(1, 1)
-        self.setLayout(vbox(both, hbox(None, button("Close", self.accept)), margin=MARGIN))
-        self.resize(990, 660)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._next_match)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         self.pages.setCurrentRow(0)
 
     def follow(self, link: QUrl) -> None:
-        """Go to a page or a heading of the manual; leave any other link to the browser."""
-        names = [path.name for path in self._paths]
+        """Go to a page or a heading of the manual. A link to the web opens in the browser."""
         if not link.isRelative():
             QDesktopServices.openUrl(link)
-            return
-        if link.path() in names:
-            self.pages.setCurrentRow(names.index(link.path()))
-        self.text.scroll_to(link.fragment())
+        elif link.path() in ("", *self.names):
+            self.search.clear()
+            if link.path():
+                self.pages.setCurrentRow(self.names.index(link.path()))
+            self.text.scroll_to(link.fragment())
+        else:
+            self.found.setText("That file is in algui's source code, not in the manual.")
+
+    def _show_page(self, place: int) -> None:
+        if place >= 0:
+            self.text.show_page(self._sources[place])
+            self.text.highlight(self.search.text().strip())
+
+    def _filter(self) -> None:
+        wanted = self.search.text().strip().casefold()
+        # A phrase may run over the end of a line.
+        holds = [wanted in " ".join(source.split()).casefold() for source in self._sources]
+        current = self.pages.currentRow()
+        for place, shown in enumerate(holds):
+            self.pages.setRowHidden(place, not shown)
+        stays = holds[current] or not any(holds)
+        self.pages.setCurrentRow(current if stays else holds.index(True))
+        self.text.highlight(wanted)
+        found = "Enter goes to the next match." if any(holds) else "No page has those words."
+        self.found.setText(found if wanted else "")
+
+    def _next_match(self) -> None:
+        if not self.text.next_match():
+            count, current = self.pages.count(), self.pages.currentRow()
+            later = ((current + step) % count for step in range(1, count + 1))
+            place = next((place for place in later if not self.pages.isRowHidden(place)), current)
+            self.pages.setCurrentRow(place)
+            self.text.highlight(self.search.text().strip())
 
 
-class _Page(QTextBrowser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Page of the manual")
-        self.setOpenLinks(False)
-        self.document().setDocumentMargin(MARGIN)
-
-    def show_page(self, markdown: str) -> None:
-        self.setMarkdown(markdown)
-        cursor, block = QTextCursor(self.document()), self.document().begin()
-        cursor.beginEditBlock()
-        while block.isValid():
-            if (style := block.blockFormat()).headingLevel():
-                style.setTopMargin(18 if block.position() else 0)
-                style.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(style)
-            block = block.next()
-        for table in self.document().rootFrame().childFrames():
-            if isinstance(table, QTextTable):
-                cells = table.format()
-                cells.setCellPadding(4)
-                cells.setBorderBrush(self.palette().mid())
-                cells.setBottomMargin(10)
-                table.setFormat(cells)
-        cursor.endEditBlock()
-
-    def scroll_to(self, anchor: str) -> None:
-        block = self.document().begin()
-        while block.isValid():
-            kept = "".join(c for c in block.text().lower() if c.isalnum() or c in "-_ ")
-            if block.blockFormat().headingLevel() and kept.replace(" ", "-") == anchor:
-                top = self.document().documentLayout().blockBoundingRect(block).top()
-                self.verticalScrollBar().setValue(round(top))
-                return
-            block = block.next()
-
-    def loadResource(self, type: int, name: QUrl | str) -> object:  # noqa: N802
-        if type != QTextDocument.ResourceType.ImageResource.value:
-            return None
-        picture = QImage(str(MANUAL / QUrl(name).path()))
-        if picture.width() > _PICTURE_WIDTH:
-            width = round(_PICTURE_WIDTH * self.devicePixelRatio())
-            picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-            picture.setDevicePixelRatio(self.devicePixelRatio())
-        return picture
+def show_manual(store: Store, window: QWidget) -> None:
+    """Open the manual beside the window, or raise it if it is open."""
+    shown = (dialog for dialog in window.findChildren(ManualDialog) if dialog.isVisible())
+    dialog = next(shown, None) or ManualDialog(store, window)
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()

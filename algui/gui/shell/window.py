@@ -65,7 +65,7 @@ class Window(QMainWindow):
             self.earlier = Earlier(store, self.documents, home, self.menus.menus["File"], before)
         store.message.connect(self._show_message)
         store.loaded.connect(self._on_loaded)
-        store.changed.connect(self.body.problem.hide)
+        store.changed.connect(self._hide_problem)
         store.changed.connect(self._show_document)
         self.documents.changed.connect(self._show_document)
         store.view.presenting.changed.connect(self._present)
@@ -180,6 +180,10 @@ class Window(QMainWindow):
         else:
             self.body.problem.tell(text)
         self._show_document()
+
+    def _hide_problem(self) -> None:
+        if not self.documents.current.failing:  # Its offer to save elsewhere must stay.
+            self.body.problem.hide()
 
     def _on_loaded(self) -> None:
         # A stray click must not add a row to measured data.

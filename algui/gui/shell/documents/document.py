@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from algui.errors import InputError
-from algui.files.work.session_file import SessionFile
+from algui.files.work.session_file import FileChangedError, SessionFile
 from algui.gui.shell.documents.user_folder import Home
 from algui.session.state import State
 
@@ -14,13 +14,15 @@ class Document:
     """Saves each state that a store is about to show. Any thread may use it.
 
     Unnamed work goes to an autosave from its first change on; with no ``home`` it goes nowhere.
-    If it ends as it began, the autosave is deleted again.
+    If it ends as it began, the autosave is deleted again. If its file is replaced or deleted,
+    it is kept in a spare autosave until it can be saved again.
     """
 
     def __init__(self, state: State, home: Home | None, file: SessionFile | None = None) -> None:
         self._state, self._home, self._file = state, home, file
         self._lock = threading.Lock()
         self._closed = False
+        self._spare: SessionFile | None = None
         self._untouched = None if file else state
         self.worth_keeping = file is not None
         self.failing = False
@@ -38,7 +40,10 @@ class Document:
                 self._write(state)
             except InputError as error:
                 self.failing = True
-                raise InputError(f"{error} The last change was not made.") from error
+                kept = isinstance(error, FileChangedError) and self._keep_spare()
+                rest = ", and everything before it is kept as unnamed work" * kept
+                raise InputError(f"{error} The last change was not made{rest}.") from error
+            self._drop_spare()
             self._state, self.failing = state, False
             self.worth_keeping = self.path is not None or state != self._untouched
 
@@ -65,6 +70,7 @@ class Document:
             if old and self.is_at(path):
                 old.close()  # It may have been deleted or replaced, so it is written afresh.
             self._file = SessionFile.create(path, self._state, overwrite=True)
+            self._drop_spare()
             if old and old.path != self._file.path:
                 _close(old, delete=self.path is None)
             self.path, self.worth_keeping, self.failing = self._file.path, True, False
@@ -73,7 +79,21 @@ class Document:
         with self._lock:
             if self._file and not self._closed:
                 _close(self._file, delete=not self.worth_keeping)
+            if self._spare:
+                self._spare.close()
             self._closed = True
+
+    def _keep_spare(self) -> bool:
+        if self._home and not self._spare:
+            name = self.path.name if self.path else self._state.pool.about.name
+            with suppress(InputError):
+                self._spare = SessionFile.create(self._home.new_autosave(name), self._state)
+        return self._spare is not None
+
+    def _drop_spare(self) -> None:
+        if self._spare:
+            _close(self._spare, delete=True)
+            self._spare = None
 
     def _write(self, state: State) -> None:
         if self._file:

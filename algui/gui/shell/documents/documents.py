@@ -55,10 +55,14 @@ class Documents(QObject):
         self._noted: tuple[Path | None, bool] = None, False
         self._preparing = Job(self)
         self._incoming: Document | None = None
+        self._told = ""
         self.current = self._adopt()
         store.loaded.connect(self._follow)
         store.changed.connect(self._drop_incoming)
         store.changed.connect(self._note_progress)
+        store.changed.connect(self._take_back_told)
+        self._note_progress()
+        QTimer.singleShot(0, self, self._offer_to_find_pictures)
 
     @property
     def title(self) -> str:
@@ -108,6 +112,17 @@ class Documents(QObject):
         document = self.current
         self._run("Saving…", lambda report: document.save_as(path), self._saved)
 
+    def tell(self, text: str, *choices: tuple[str, Callable[[], object]]) -> None:
+        """Show a banner until the work next changes."""
+        self.host.body.problem.hide()
+        self.host.body.offer.tell(text, *choices)
+        self._told = text
+
+    def offer_rescue(self, damaged: Path) -> None:
+        run = partial(self._run, "Rescuing…", lambda report: rescue(damaged), self._show_rescued)
+        words = f"{damaged.name} is damaged, and was left as it is."
+        self.host.body.problem.tell(words, ("Rescue its answers", run))
+
     def close(self) -> None:
         self._drop_incoming()
         self.current.close()
@@ -120,6 +135,7 @@ class Documents(QObject):
     def _saved(self, _: object) -> None:
         self._note_path()
         self._note_progress()
+        self.host.body.problem.hide()
         self.changed.emit()
         self._store.say(f"Saved as {self.current.path}. Every change now goes there.")
 
@@ -138,10 +154,7 @@ class Documents(QObject):
 
     def _load_or_offer_rescue(self, opened: tuple[State, Document] | DamagedError) -> None:
         if isinstance(opened, DamagedError):
-            path = Path(opened.path)
-            run = partial(self._run, "Rescuing…", lambda report: rescue(path), self._show_rescued)
-            words = f"{path.name} is damaged, and was left as it is."
-            self.host.body.problem.tell(words, ("Rescue its answers into a new file", run))
+            self.offer_rescue(opened.path)
             return
         self._drop_incoming()
         self._incoming = opened[1]
@@ -150,6 +163,11 @@ class Documents(QObject):
     def _show_rescued(self, rescued: Rescued) -> None:
         choices = [("Open it", partial(self.open, rescued.path))] * rescued.resumable
         self.host.body.offer.tell(str(rescued), *choices)
+
+    def _take_back_told(self) -> None:
+        told, self._told = self._told, ""
+        if told and self.host.body.offer.accessibleName() == told:
+            self.host.body.offer.hide()
 
     def _note_progress(self) -> None:
         """Keep track of which work is finished, so that the next start offers the other first."""
@@ -160,8 +178,9 @@ class Documents(QObject):
 
     def _offer_to_find_pictures(self) -> None:
         if pictures_are_missing(self._store.state.pool):
+            words = "Pictures of this work are not where they were."
             find = partial(self.host.trigger, "file.locate")
-            self.host.body.offer.tell("The pictures are not where they were.", ("Find them…", find))
+            self.host.body.offer.tell(words, ("Find them…", find))
 
     def _drop_incoming(self) -> None:
         """Free a file whose opening was undone."""

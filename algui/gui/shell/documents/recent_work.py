@@ -35,11 +35,16 @@ class Earlier(QObject):
         self.unnamed.aboutToShow.connect(self._list_unnamed)
 
     def offer(self, banner: Banner, name: str | None) -> None:
-        """Offer unfinished or unnamed work (on a pool of this name, if given), unless dismissed."""
+        """Offer the unnamed work that comes first (on a pool of this name, if given).
+
+        Unfinished work with a name goes before it, and the start panel lists that.
+        """
         preferences = self._home.preferences
         kept = (one for one in self._home.earlier_work() if not (one.named and one.finished))
         latest = next((one for one in kept if name is None or one.is_of(name)), None)
-        if latest is None or preferences.value("dismissed") == (mark := str(latest.time)):
+        if latest is None or latest.named:
+            return
+        if preferences.value("dismissed") == (mark := str(latest.time)):
             return
 
         def dismiss() -> None:
@@ -47,8 +52,7 @@ class Earlier(QObject):
 
         banner.dismissed.connect(dismiss)
         resume = partial(self._documents.open, latest.path)
-        words = "Your unfinished work" if latest.named else "Your unnamed work was kept"
-        banner.tell(f"{words}: {latest}.", ("Resume it", resume))
+        banner.tell(f"Your unnamed work was kept: {latest}.", ("Resume it", resume))
 
     def _list_recent(self) -> None:
         paths = self._home.recent()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import (
     MARGIN,
+    ElidedLabel,
     IconButton,
     button,
     frame,
@@ -21,9 +22,10 @@ from algui.gui.kit.widgets import (
     vbox,
 )
 from algui.gui.shell.documents.documents import Documents
+from algui.gui.shell.documents.user_folder import EarlierWork
 from algui.lab.lessons.script import built_in_lessons
 
-_MOST_WORK = 4
+_MOST_WORK = 3
 
 
 class StartPanel(QWidget):
@@ -33,55 +35,68 @@ class StartPanel(QWidget):
         super().__init__()
         self._documents, trigger = documents, documents.host.trigger
         self.file = button("Choose a file…", partial(trigger, "file.open"), "primary")
-        self.folder = button("Choose a folder of pictures…", partial(trigger, "file.open-folder"))
-        close = IconButton(store, "close", "Close this panel")
-        close.clicked.connect(self.hide)
-        about = "Texts, pictures or a table, in any number of classes. Or drop it here."
+        self.folder = button("Choose a folder…", partial(trigger, "file.open-folder"))
+        self.dismiss = IconButton(store, "close", "Close this panel")
+        self.dismiss.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.dismiss.clicked.connect(self.hide)
+        about = "Texts, a table or a folder of pictures. You can also drop it on this window."
         own = vbox(
-            hbox(label("Label your own data", "heading"), None, close, gap=0),
+            hbox(label("Label your own data", "heading"), None, self.dismiss, gap=0),
             label(about, "muted", wrap=True),
             self.file,
             self.folder,
         )
         self.work: list[Link] = []
-        self._work_heading, self._work = label("Go on with", "heading"), vbox(gap=0)
+        self._earlier, self._listed = QWidget(), vbox(gap=6)
+        self._earlier.setLayout(vbox(label("Recent work", "heading"), self._listed, gap=4))
         self.lessons = [
             Link(lesson.title, partial(trigger, f"lesson.{lesson.path.stem}"), lesson.summary)
             for lesson in built_in_lessons()
         ]
         lessons = vbox(label("Lessons", "heading"), vbox(*self.lessons, gap=0), gap=4)
-        manual = Link("Read the manual", partial(trigger, "help.manual"), "F1")
-        earlier = vbox(self._work_heading, self._work, gap=4)
-        page = vbox(own, earlier, lessons, None, manual, margin=MARGIN, gap=16)
-        area = scrolled(page)
+        self.manual = Link("Read the manual (F1)", partial(trigger, "help.manual"))
+        area = scrolled(vbox(own, self._earlier, lessons, None, margin=MARGIN, gap=14))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(vbox(frame("card", vbox(area, margin=1))))
+        foot = vbox(self.manual)
+        foot.setContentsMargins(MARGIN, 2, MARGIN, 8)
+        self.setLayout(vbox(frame("card", vbox(area, foot, margin=1, gap=0))))
         for signal in (store.loaded, store.view.presenting.changed, store.view.workspace.changed):
             signal.connect(self.hide)
         self.hide()
 
     def showEvent(self, event: QShowEvent) -> None:
+        for link in self.work:
+            if entry := link.parentWidget():
+                entry.hide()
+                entry.deleteLater()
         home = self._documents.home
-        if home and not self.work:
-            for work in home.earlier_work()[:_MOST_WORK]:
-                title = work.title + " (finished)" * work.finished
-                self.work.append(Link(title, partial(self._documents.open, work.path), str(work)))
-                self._work.addWidget(self.work[-1])
-        self._work_heading.setVisible(bool(self.work))
+        self.work = [self._list(work) for work in home.earlier_work()[:_MOST_WORK]] if home else []
+        self._earlier.setVisible(bool(self.work))
+
+    def _list(self, work: EarlierWork) -> "Link":
+        place = str(work.path.parent) if work.named else "Not saved under a name"
+        link = Link(work.title, partial(self._documents.open, work.path), place)
+        standing, entry = ElidedLabel("caption"), QWidget()
+        standing.setContentsMargins(1, 0, 0, 0)
+        standing.show_text(f"{'Finished' if work.finished else 'Unfinished'} · {work.when}")
+        entry.setLayout(vbox(link, standing, gap=0))
+        self._listed.addWidget(entry)
+        return link
 
 
 class Link(QPushButton):
     """A quiet button whose text starts at the left, and is cut short where there is no room."""
 
-    def __init__(self, text: str, run: Callable[[], object], tip: str) -> None:
+    def __init__(self, text: str, run: Callable[[], object], tip: str = "") -> None:
         super().__init__(literal(text))
         self.full_text = text
+        self.setAccessibleName(text)
         self.setProperty("role", "quiet")
-        self.setStyleSheet("text-align: left; padding: 3px 0;")
+        self.setStyleSheet("QPushButton { text-align: left; padding: 2px 0; }")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: run())
-        set_tip(self, f"{text}\n{tip}")
+        set_tip(self, tip and f"{text}\n{tip}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         cut = Qt.TextElideMode.ElideRight

@@ -35,8 +35,12 @@ class EarlierWork:
             return self.path.name
         return unquote(self.path.stem.partition("-")[2], errors="ignore") or "Untitled"
 
+    @property
+    def when(self) -> str:
+        return f"{datetime.fromtimestamp(self.time):%d %b %Y, %H:%M}"
+
     def __str__(self) -> str:
-        return f"{self.title}, {datetime.fromtimestamp(self.time):%d %b %Y, %H:%M}"
+        return f"{self.title}, {self.when}"
 
     def is_of(self, name: str) -> bool:
         """Whether its pool has this name."""
