@@ -1,5 +1,6 @@
 """Figures for the command line, drawn without a display."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QAbstractAnimation, Qt
@@ -32,7 +33,9 @@ def write_figure(
     The tree is the run's own if there are answers, and otherwise the strategy's whole tree.
     """
     if QApplication.instance() is None:
-        QApplication(["algui", "-platform", "offscreen"])
+        # On Windows the offscreen platform finds no fonts, and Qt's own needs no display.
+        platform = "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"
+        QApplication(["algui", "-platform", platform])
     theme = DARK if dark else LIGHT
     apply_theme(theme)
     if path.suffix.lower() == ".gif":
