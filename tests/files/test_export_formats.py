@@ -3,8 +3,10 @@
 import csv
 import datetime
 import json
+import re
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from PIL import Image
+from python_calamine import CalamineWorkbook
 
 from algui import InputError, Pool, Session, read_pool, write_labels
 from algui.files.atomic import replacing
@@ -93,6 +96,34 @@ def test_a_part_of_a_long_table_and_an_empty_part(tmp_path, suffix):
     rows = exported(state, tmp_path / f"a{suffix}", answered_only=True)
     assert [int(row["x"]) for row in rows] == [0, 9_000, 19_999]
     assert exported(state, tmp_path / f"a{suffix}", classes=["negative"]) == []
+
+
+def test_rows_have_no_source_while_there_is_no_class(line, tmp_path):
+    state = State(line.pool, Settings(classes=()))
+    assert str(export_labels(state, tmp_path / "a.csv")).endswith("0 labeled, 10 not.")
+    assert {row["algui_source"] for row in exported(state, tmp_path / "a.csv")} == {""}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"])
+def test_classes_notes_and_names_stay_text(tmp_path, suffix):
+    texts = ("=1+1", "007", "@SUM(A1)", "-2+3", "1e5", "http://example.org", "{=A1}", "TRUE")
+    state = state_of(("=head",), [(text,) for text in texts], texts, text_column=0)
+    answers = tuple(replace(a, note=texts[a.row], by=texts[a.row]) for a in state.answers)
+    export_labels(replace(state, answers=answers), path := tmp_path / f"a{suffix}")
+    wanted = [["=head", "algui_label", "algui_source", "algui_note", "algui_by"]]
+    wanted += [[text, text, "asked", text, text] for text in texts]
+    if suffix == ".xlsx":
+        found = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        with zipfile.ZipFile(path) as archive:
+            assert not re.search(b"<f[ >]|<hyperlink", archive.read("xl/worksheets/sheet1.xml"))
+    elif suffix in (".csv", ".tsv"):
+        lines = path.read_text("utf-8").splitlines()
+        found = list(csv.reader(lines, delimiter="," if suffix == ".csv" else "\t"))
+        wanted = [["'" * (cell[0] in "=@-") + cell for cell in row] for row in wanted]
+    else:
+        records = exported(replace(state, answers=answers), path)
+        found = [list(records[0]), *(list(record.values()) for record in records)]
+    assert found == wanted
 
 
 def test_a_row_without_features_keeps_its_answer(line, tmp_path):

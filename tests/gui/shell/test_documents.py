@@ -42,7 +42,9 @@ def drop(window, *paths):
 
 def confirm_import(window, qtbot):
     dialog = dialog_of(window, ImportDialog)
-    with qtbot.waitSignal(window.store.loaded):
+    dialog.accuracy.line.setChecked(True)
+    qtbot.waitUntil(lambda: not dialog.busy, timeout=60_000)
+    with qtbot.waitSignal(window.store.loaded, timeout=60_000):
         dialog.accept()
     come_back(window)
 
