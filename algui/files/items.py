@@ -84,6 +84,18 @@ def row_summary(pool: Pool, row: int) -> str:
 
 
 @per_pool
+def shown_columns(pool: Pool) -> list[int]:
+    """The columns that a list of rows shows and searches: the texts, and then the other fields."""
+    items = pool.items
+    if items is None:
+        return []
+    texts, first = _text_columns(pool), items.rows[0] if len(pool) else ()
+    left_out = {*texts, *items.features[_MAX_FEATURES_SHOWN if items.pictures is None else 0 :]}
+    left_out |= {place for place, cell in enumerate(first) if is_vector(cell)}
+    return texts + [place for place in _visible(pool) if place not in left_out]
+
+
+@per_pool
 def _text_columns(pool: Pool) -> list[int]:
     """The text column, and every other feature that holds sentences, in the table's order."""
     items = pool.items

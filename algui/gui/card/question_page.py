@@ -174,7 +174,8 @@ def why_asked(store: Store, question: Question) -> str:
         done = len(state.spot_checks) % SPOT_CHECKS_A_ROUND
         return f"Spot check {done + 1} of {min(SPOT_CHECKS_A_ROUND, done + unseen_count(state))}"
     if question.why is Asking.DOUBLE_CHECK:
-        return f"Double-check · {len(checks.unconfirmed_rows(state))} to go"
+        rows = store.view.rows_to_ask_again or checks.unconfirmed_rows(state)
+        return f"Double-check · {len(rows)} to go"
     if question.why is Asking.SELECTION:
         return "Your selection"
     following = store.view.check.value is Asking.DOUBLE_CHECK

@@ -14,6 +14,7 @@ from algui.gui.core.theme import LIGHT, Theme
 from algui.gui.core.values import Tool, Value, Workspace
 from algui.lab.plugins import Plugin
 from algui.lab.targets import Oracle, Target
+from algui.session.answer import Answer
 from algui.session.questions import (
     Asking,
     Question,
@@ -53,6 +54,8 @@ class ViewState(QObject):
         """Whether the tree panel shows the whole tree, and not only the path so far."""
         self.check = Value[Asking | None](None, self)
         """The check that is under way."""
+        self.asking_again = Value[tuple[Answer, ...]]((), self)
+        """Answers that are asked for once more, blind and before any other question."""
         self.suggesting = Value(True, self)
         """False while the person is to pick the queries, so that nothing may show greedy's."""
         self.question = Value[Question | None](self._question(), self)
@@ -80,7 +83,7 @@ class ViewState(QObject):
         self.featured = Value[str | None](None, self)
         """The id of the panel that a lesson's step is about. A presentation hides the others."""
         self.theme = Value[Theme](LIGHT, self)
-        for value in (self.selected, self.check, self.suggesting):
+        for value in (self.selected, self.check, self.asking_again, self.suggesting):
             value.changed.connect(self._update_question)
 
     @property
@@ -94,7 +97,14 @@ class ViewState(QObject):
         state = self._state
         # A line's regions would tell the class of a row that was drawn for the certificate.
         drawn = has_labelings(state) and hides_guess(state) and state.outcome.checks is not None
-        return drawn or is_blind(state, self.check.value)
+        return drawn or bool(self.rows_to_ask_again) or is_blind(state, self.check.value)
+
+    @property
+    def rows_to_ask_again(self) -> list[int]:
+        """The rows of ``asking_again`` that have had no new answer yet."""
+        wanted = self.asking_again.value
+        standing = {(a.row, a.time, a.confirmed) for a in self._state.answers} if wanted else ()
+        return [a.row for a in wanted if (a.row, a.time, a.confirmed) in standing]
 
     def follow(self, state: State, *, loaded: bool) -> list[Value[Any]]:
         """Reset what does not hold for a new state, and return the values that changed.
@@ -116,6 +126,10 @@ class ViewState(QObject):
             resets.append((self.selected, None))
         if loaded or check_is_over(self.check.value, old, state):
             resets.append((self.check, None))
+        if self.asking_again.value and (
+            state.pool is not old.pool or loaded or not self.rows_to_ask_again
+        ):
+            resets.append((self.asking_again, ()))
         if loaded:
             resets += [(self.suggesting, True), (self.maximised, None)]
         changed = [value for value, new in resets if value.put(new)]
@@ -139,6 +153,8 @@ class ViewState(QObject):
             self.prefetch()
 
     def _question(self) -> Question | None:
+        if rows := self.rows_to_ask_again:
+            return Question(rows[0], Asking.DOUBLE_CHECK)
         check, selected = self.check.value, self.selected.value
         return question_of(self._state, check, selected, suggesting=self.suggesting.value)
 

@@ -43,7 +43,8 @@ _SCROLLS: dict[int, _Scroll] = {
 class KeyGuard(QObject):
     """A held key answers once, and the widget with the focus keeps the keys that work it.
 
-    The desk's keys come first, whichever widget was clicked last, unless that is a text field.
+    The desk's keys come first, whichever widget was clicked last, unless that is a text field,
+    or a list in which several rows are selected.
     """
 
     def __init__(self, store: Store, desk: DeskPage, window: QWidget) -> None:
@@ -95,6 +96,8 @@ class KeyGuard(QObject):
         if QApplication.activePopupWidget() or QApplication.activeModalWidget():
             return False
         if isinstance(focus, _TYPED_IN) and focus is not desk.finder:
+            return False
+        if focus is not None and focus.property("takes_class_keys"):
             return False
         if event.key() in _SCROLLS:
             plain = not event.modifiers() & _Modifier.ShiftModifier

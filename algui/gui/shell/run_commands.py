@@ -220,6 +220,7 @@ def _back(host: Host) -> None:
     at_rest: tuple[tuple[Value[Any], object], ...] = (
         (store.view.playing, False),
         (store.view.selected, None),
+        (store.view.asking_again, ()),
         (store.view.check, None),
         (store.view.preview, None),
         (store.view.maximised, None),
