@@ -137,7 +137,7 @@ def double_check_finding(state: State) -> str:
     """What a finished double-check found; empty if there is none."""
     if not checks.double_checked(state):
         return ""
-    changed = [answer.row for answer in state.answers if answer.corrected and answer.confirmed]
+    changed = [answer.row for answer in state.answers if answer.corrected]
     if not changed:
         return "The double-check passed."
     rows = ", ".join(map(str, changed[:10])) + " …" * (len(changed) > 10)
