@@ -20,7 +20,7 @@ from algui.files.messages import blamed
 from algui.lab.gallery import gap_ties
 from algui.progress import Progress
 from algui.search.analysis import DEFAULT_SECONDS, WholeTree, whole_tree
-from algui.search.bounds import bracket
+from algui.search.bounds import format_range
 from algui.search.fixed_depth import strategy_to_depth
 from algui.search.grow import MAX_PLAYED_LABELINGS
 from algui.search.own_strategy import strategy_name
@@ -184,7 +184,7 @@ def _ratio(whole: WholeTree) -> str:
     greedy, best = whole.greedy_queries, whole.tree.expected_queries
     if whole.proven_optimal or not best:
         return decimal(greedy / best if best else 1)
-    return bracket(greedy / best, greedy / whole.lower_bound, 4, " to ")
+    return format_range(greedy / best, greedy / whole.lower_bound, 4, " to ")
 
 
 def _histogram(whole: WholeTree) -> RenderableType:

@@ -68,7 +68,7 @@ def cone_of(answers: Sequence[Labeled]) -> Cone | None:
 
 
 def smallest_conflict(answers: Sequence[Labeled]) -> tuple[int, ...]:
-    """Of answers that no line fits: the places of two, three or four that already prove it.
+    """Given answers that no line fits, the indices of two to four that already conflict.
 
     Among more than 1,000 answers, a set of four may be returned although one of three exists.
     """

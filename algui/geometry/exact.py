@@ -1,4 +1,4 @@
-"""Plane points as exact integers, with float shadows that decide the easy signs.
+"""Plane points as exact integers, with float approximations that decide the easy signs.
 
 A coordinate stands for the shortest decimal that prints it. Each axis is shifted and scaled to
 integers on its own, which changes no labeling.
@@ -25,9 +25,9 @@ _MANY_DOUBTS = 256
 
 
 class Axis:
-    """One coordinate of every point: ``shadow`` is within ``error`` of the integer / ``unit``.
+    """One coordinate of every point: ``approx`` is within ``error`` of the integer / ``unit``.
 
-    Shadows lie between -1 and 1, whatever the size of the coordinates.
+    The approximations lie between -1 and 1, whatever the size of the coordinates.
     """
 
     def __init__(self, values: Floats) -> None:
@@ -37,7 +37,7 @@ class Axis:
         sizes = np.abs(source)
         largest = float(sizes.max(initial=0))
         exponent = math.frexp(largest)[1]
-        self.shadow: Floats = np.ldexp(source, -exponent)
+        self.approx: Floats = np.ldexp(source, -exponent)
         self._scale = 1
         self.error = 0.0
         if self._whole is None:
@@ -67,24 +67,24 @@ class ExactPoints:
         xs, ys = self.x.integers(points), self.y.integers(points)
         return [(x, y, 1) for x, y in zip(xs, ys, strict=True)]
 
-    def shadows(self, points: Indices) -> Floats:
-        """These points' shadows as a (3, points) array whose last row is ones."""
-        shadows = np.ones((3, len(points)))
-        self.x.shadow.take(points, out=shadows[0], mode="clip")
-        self.y.shadow.take(points, out=shadows[1], mode="clip")
-        return shadows
+    def approximations(self, points: Indices) -> Floats:
+        """These points' approximations as a (3, points) array whose last row is ones."""
+        approximations = np.ones((3, len(points)))
+        self.x.approx.take(points, out=approximations[0], mode="clip")
+        self.y.approx.take(points, out=approximations[1], mode="clip")
+        return approximations
 
     def signs(
         self, lines: Sequence[Vector], points: Indices
     ) -> Iterator[tuple[slice, NDArray[np.int8]]]:
         """The exact sign of each line at each point, as (lines, points[block]) matrices."""
-        floats = np.array([self._shadow_line(line) for line in lines]).reshape(-1, 4)
+        floats = np.array([self._approx_line(line) for line in lines]).reshape(-1, 4)
         coefficients, errors = floats[:, :3].copy(), floats[:, 3:]
         inexact, exact_lines = errors > 0, np.array(lines, object)
         step = 1 + _BLOCK_CELLS // max(1, len(lines))
         for start in range(0, len(points), step):
             block = slice(start, start + step)
-            values = coefficients @ self.shadows(points[block])
+            values = coefficients @ self.approximations(points[block])
             signs = (values > errors).view(np.int8) - (values < -errors).view(np.int8)
             doubtful = np.flatnonzero((signs == 0) & inexact)
             if len(doubtful) > max(_MANY_DOUBTS, signs.size // 4):
@@ -100,48 +100,48 @@ class ExactPoints:
     def outermost(self, points: Indices) -> Indices:
         """Some corners of these points' hull: the farthest in each of a few directions."""
         angles = np.arange(_DIRECTIONS) * np.pi / _DIRECTIONS
-        width, height = (np.ptp(axis.shadow[points[:4096]]) or 1 for axis in (self.x, self.y))
+        width, height = (np.ptp(axis.approx[points[:4096]]) or 1 for axis in (self.x, self.y))
         directions = np.column_stack([np.cos(angles) * height, np.sin(angles) * width])
         step = _BLOCK_CELLS // _DIRECTIONS
         while len(points) > 2 * _DIRECTIONS:
             winners = []
             for start in range(0, len(points), step):
                 some = points[start : start + step]
-                reach = directions @ self.shadows(some)[:2]
+                reach = directions @ self.approximations(some)[:2]
                 winners += [some[reach.argmax(axis=1)], some[reach.argmin(axis=1)]]
             points = np.concatenate(winners)
         return points
 
     @cached_property
     def _chord(self) -> tuple[Vector, Floats]:
-        """The line through the leftmost and rightmost points, and the heights known above it."""
-        ends = np.array([self.x.shadow.argmin(), self.x.shadow.argmax()])
+        """The line through the leftmost and rightmost points, and a cache of heights above it."""
+        ends = np.array([self.x.approx.argmin(), self.x.approx.argmax()])
         (x, y, _), (far_x, far_y, _) = self.vectors(ends)
         line = (y - far_y, far_x - x, x * far_y - far_x * y) if far_x > x else (0, 1, 0)
-        return line, np.full(len(self.x.shadow), np.nan)
+        return line, np.full(len(self.x.approx), np.nan)
 
     def _signs_near_chord(self, lines: Sequence[Vector], points: Indices) -> NDArray[np.int8]:
         """Signs, or 0 where in doubt, for columns that are collinear up to rounding.
 
-        Shadows cannot tell such points' sides. Their heights above the chord can, and take
-        integers only once for each point.
+        The approximations cannot tell such points' sides. Their heights above the chord can, and
+        need integers only once for each point.
         """
         (p, q, r), heights = self._chord
         fresh = points[np.isnan(heights[points])]
         above, below = self.y.unit.denominator, q * self.y.unit.numerator
         heights[fresh] = [(p * x + q * y + r) * above / below for x, y, _ in self.vectors(fresh)]
         sheared = [(a * q - b * p, b * q, c * q - b * r) for a, b, c in lines]
-        coefficients = np.array([self._shadow_line(line)[:3] for line in sheared])
-        shadows = self.shadows(points)
-        shadows[1] = heights[points]
-        errors = 8 * ROUNDOFF * (np.abs(coefficients) @ np.abs(shadows))
+        coefficients = np.array([self._approx_line(line)[:3] for line in sheared])
+        approximations = self.approximations(points)
+        approximations[1] = heights[points]
+        errors = 8 * ROUNDOFF * (np.abs(coefficients) @ np.abs(approximations))
         errors += np.abs(coefficients[:, :1]) * self.x.error + 2.0**-1000
-        values = coefficients @ shadows
+        values = coefficients @ approximations
         signs: NDArray[np.int8] = (values > errors).view(np.int8) - (values < -errors).view(np.int8)
         return signs
 
-    def _shadow_line(self, line: Vector) -> tuple[float, float, float, float]:
-        """A line's coefficients for shadows, and how far its value at a shadow can be off."""
+    def _approx_line(self, line: Vector) -> tuple[float, float, float, float]:
+        """A line's coefficients for the approximations, and the most that its value can be off."""
         x, y = self.x.unit, self.y.unit
         terms = (
             line[0] * x.numerator * y.denominator,

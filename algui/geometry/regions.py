@@ -124,7 +124,7 @@ def surviving_lines(
     stops = np.clip(np.c_[low, np.take_along_axis(heights, order, axis=1), high], low, high)
     with np.errstate(invalid="ignore"):
         room = np.diff(stops, axis=1)
-    # A sum of random words names the set of points below a line.
+    # A sum of random numbers is a hash of the set of points below a line.
     words = np.random.default_rng(0).integers(2**63, size=len(disputed), dtype=np.uint64)
     names = np.pad(np.cumsum(words[order], axis=1), ((0, 0), (1, 0)))
     turn, gap = np.nonzero(np.isfinite(room) & (room > 0))

@@ -1,6 +1,6 @@
 """The widest-margin hyperplane between two classes, for drawing and for labeling new rows.
 
-It is computed in floats, so it decides no label of the pool.
+It is computed in floats, so no label of the pool depends on it.
 """
 
 from dataclasses import dataclass

@@ -25,11 +25,11 @@ def integer_vector(point: Floats) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Decision:
-    """What was found out about one vector, which often settles others in the same way."""
+class ConeTest:
+    """Whether one vector lies in a cone. The same evidence often decides other vectors too."""
 
     support: Indices | None
-    """The edges that it is a positive sum of, none of them spare; None if there are none."""
+    """The edges that it is a positive sum of, each of them needed; None if it is outside."""
     _tests: Integers
 
     def covers(self, vectors: Integers) -> Bools:
@@ -41,7 +41,7 @@ class Decision:
         return np.isin(np.arange(len(vectors)), passing)
 
 
-def effort(edges: Integers) -> int:
+def estimated_cost(edges: Integers) -> int:
     """Roughly the nanoseconds that ``decide`` takes."""
     count, width = edges.shape
     pivots = min(count, 2 * width)
@@ -49,9 +49,10 @@ def effort(edges: Integers) -> int:
     return int(pivots * width * (count + width) * (100 + words**2))
 
 
-def decide(edges: Integers, vector: Integers) -> Decision:
-    """Start from the axes as a basis, and pivot edges in until no axis is needed any more.
+def decide(edges: Integers, vector: Integers) -> ConeTest:
+    """Whether the vector is a positive sum of the edges.
 
+    It starts from the axes as a basis, and pivots edges in until no axis is needed any more.
     Each entry of the tableau is a minor, so every division is exact.
     """
     count, width = edges.shape
@@ -62,7 +63,7 @@ def decide(edges: Integers, vector: Integers) -> Decision:
     basis, divisor = np.full(width, -1), 1
     while (gains := tableau[basis < 0].sum(axis=0))[count]:
         if gains[:count].max(initial=0) <= 0:
-            return Decision(None, gains[None, count + 1 :] * signs)
+            return ConeTest(None, gains[None, count + 1 :] * signs)
         entering = int(gains[:count].argmax())
         column = tableau[:, entering]
         leaving = _leaving(column, tableau[:, count:])
@@ -72,7 +73,7 @@ def decide(edges: Integers, vector: Integers) -> Decision:
     inverse = tableau[:, count + 1 :] * signs
     # A vector is covered if it needs no edge negatively, and no axis at all.
     tests = np.vstack([inverse, -inverse[basis < 0]])
-    return Decision(np.sort(basis[tableau[:, count] > 0]), tests)
+    return ConeTest(np.sort(basis[tableau[:, count] > 0]), tests)
 
 
 def _leaving(column: Integers, rest: Integers) -> int:

@@ -22,7 +22,7 @@ _AXES = {(1, 0): (1.0, 0.0, 0.0), (0, 1): (0.0, 1.0, 0.0)}
 
 
 @dataclass(frozen=True, eq=False)
-class Arrangement:
+class SphereCells:
     """The cells of the sphere. A separator ``w`` calls point i positive if ``w @ poles[i] > 0``."""
 
     poles: Floats
@@ -71,10 +71,10 @@ class Arrangement:
         return {labeling.tobytes(): cell for cell, labeling in enumerate(self.labelings)}
 
 
-def arrange(points: Floats, lifted: Floats) -> Arrangement:
-    """The arrangement of distinct (x, y) points.
+def arrange(points: Floats, lifted: Floats) -> SphereCells:
+    """The cells that the circles of distinct (x, y) points cut the sphere into.
 
-    ``lifted`` holds the same points, shifted and stretched at will, with a constant appended.
+    ``lifted`` holds the same points, shifted and scaled in any way, with a constant appended.
     """
     grid = [(x, y) for x, y, _ in ExactPoints(points).vectors(np.arange(len(points)))]
     cells: dict[int, int] = {} if grid else {0: 0}
@@ -92,7 +92,7 @@ def arrange(points: Floats, lifted: Floats) -> Arrangement:
     packed = np.frombuffer(b"".join(bits.to_bytes(width, "little") for bits in cells), np.uint8)
     labelings = np.unpackbits(packed.reshape(-1, width), 1, len(grid), "little").astype(np.bool_)
     rim = _unit(np.concatenate(ends).reshape(-1, 3)) if ends else np.empty((0, 3))
-    return Arrangement(_unit(lifted), labelings, walls, rim, np.repeat(cell, 2))
+    return SphereCells(_unit(lifted), labelings, walls, rim, np.repeat(cell, 2))
 
 
 def front_arc(pole: Floats) -> Floats:

@@ -22,7 +22,7 @@ _BLOCK_CELLS = 2**15
 
 
 @dataclass(frozen=True, eq=False)
-class Fan:
+class HalfTurns:
     """The half turns about some consecutive pivots; each matrix has a row for each pivot."""
 
     pivots: Indices
@@ -66,7 +66,7 @@ class Sweep:
         vectors = pool.vectors(points)
         upwards = sorted(range(len(points)), key=lambda at: vectors[at][1::-1])
         self.points: Indices = points[upwards]
-        """The pool's number for each of the sweep's."""
+        """For each point of the sweep, its index in the pool."""
         self._x = _reduced([vectors[at][0] for at in upwards])
         self._y = _reduced([vectors[at][1] for at in upwards])
         self._index_bits = len(points).bit_length()
@@ -89,8 +89,8 @@ class Sweep:
     def __len__(self) -> int:
         return len(self.points)
 
-    def fans(self, progress: Progress = silent) -> Iterator[Fan]:
-        """All the pivots, in order."""
+    def half_turns(self, progress: Progress = silent) -> Iterator[HalfTurns]:
+        """The half turns about all the pivots, in order and in batches."""
         count = len(self)
         step = 1 + _BLOCK_CELLS // max(1, count)
         for start in range(0, count, step):
@@ -102,10 +102,10 @@ class Sweep:
             stops = last & higher
             if pivots[-1] == count - 1:
                 stops[-1, -1] = True
-            yield Fan(pivots, order, 1 - 2 * higher.view(np.int8), stops)
+            yield HalfTurns(pivots, order, 1 - 2 * higher.view(np.int8), stops)
 
     def _sorted(self, pivots: Indices) -> tuple[Indices, Bools]:
-        """Each pivot's order, and where along it a line's last point stands."""
+        """The order in which each pivot's line meets the points, and the last of each group."""
         x, y = self._floats
         numbers, rows = np.arange(len(self)), np.arange(len(pivots))
         turn = x[pivots, None] - x
@@ -148,7 +148,7 @@ class Sweep:
 
 
 def _reduced(values: list[int]) -> NDArray[np.object_]:
-    """The smallest integers from 0 with the same spacing, as Python's own."""
+    """The smallest integers from 0 with the same spacing, as Python integers."""
     least = min(values, default=0)
     common = math.gcd(*(value - least for value in values)) or 1
     return np.array([(value - least) // common for value in values], object)

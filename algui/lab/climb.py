@@ -36,12 +36,12 @@ _SYMMETRIC_SHARE = 0.8
 _IDLE_MOVES = 30
 _LEAST_REACH = 5
 _CROWDING = 1.5
-_TRIED_PLACES = 0.3
-"""The share of a growing climb in which only the new points move."""
+_NEW_POINTS_SHARE = 0.3
+"""When a climb adds points to its start, the share of its steps in which only those move."""
 
 
 @dataclass(frozen=True)
-class Peak:
+class BestPool:
     """The best pool of a climb, with coordinates from 0, just as it was scored."""
 
     points: Points
@@ -63,7 +63,7 @@ class Climb:
         start: Points | None = None,
     ) -> None:
         self.number, self.length, self.steps = number, length, 0
-        self.peak: Peak | None = None
+        self.best: BestPool | None = None
         self._objective, self._prior = objective, prior
         self._rng = rng = np.random.default_rng([seed, number])
         self._by_labelings = prior == "uniform" and objective.function is None
@@ -76,16 +76,16 @@ class Climb:
         self._rank = -math.inf
         self._scored: dict[bytes, tuple[Score | None, float]] = {}
         if start is None:
-            self._points, self._orbits = moves.scattered(size, self._symmetry, self._reach, rng)
+            self._points, self._orbits = moves.random_pool(size, self._symmetry, self._reach, rng)
             self._free_from = _SYMMETRIC_SHARE * length
             return
         centred = start - (start.min(axis=0) + start.max(axis=0)) // 2
         if self._by_labelings and np.abs(centred).max() <= 2 * self._reach:
             centred *= 1 + number % 2  # A finer grid has more room between the points.
         self._reach = max(self._reach, math.ceil(1.25 * np.abs(centred).max()))
-        self._points = moves.grown(centred, size, self._reach, rng)
+        self._points = moves.with_points_added(centred, size, self._reach, rng)
         self._orbits = moves.single_orbits(size)[len(start) :]
-        self._free_from = _TRIED_PLACES * length if self._orbits else 0
+        self._free_from = _NEW_POINTS_SHARE * length if self._orbits else 0
         self._heat *= _START_HEAT
 
     def advance(self, seconds: float) -> "Climb":
@@ -100,22 +100,22 @@ class Climb:
         """Score one new pool, and move there if it is good enough."""
         points = self._proposal()
         temperature = self._heat * HOT * (COLD / HOT) ** (self.steps / self.length)
-        # With the bar drawn first, most pools fail it long before their optimum is known.
+        # The score to beat is drawn first, since most pools are quickly shown to miss it.
         bar = self._rank - abs(self._rank) * temperature * self._rng.exponential()
         found = self._score(points, bar)
         self.steps += 1
         if found is None or found.rank < bar - 1e-12:
             return
         self._points, self._rank = points, found.rank
-        if self.peak is None or found.rank > self.peak.score.rank:
-            self.peak = Peak(points - points.min(axis=0), found)
+        if self.best is None or found.rank > self.best.score.rank:
+            self.best = BestPool(points - points.min(axis=0), found)
 
     def _score(self, points: Points, bar: float) -> Score | None:
-        """The score; perhaps None if it is below the bar. A small grid repeats many pools."""
+        """The score, which may be None if it is below ``bar``. Pools repeat, so it is cached."""
         placed = points - points.min(axis=0)
         if self._objective.function is not None:
             return own_score(Pool(placed, about=About(prior=self._prior)), self._objective)
-        decisive = moves.turns(points) if self._by_labelings else placed
+        decisive = moves.order_type(points) if self._by_labelings else placed
         key = hashlib.blake2b(decisive.tobytes(), digest_size=12).digest()
         found, tried_bar = self._scored.get(key, (None, math.inf))
         if found is None and bar < tried_bar:
@@ -133,19 +133,19 @@ class Climb:
         size, rng = len(self._points), self._rng
         if not self.steps:
             return self._points
-        if self.peak is None and not self._from_start:
+        if self.best is None and not self._from_start:
             # No gap is proven yet, and a neighbour would be as slow. Inner points shorten proofs.
-            self._points, self._orbits = moves.scattered(
+            self._points, self._orbits = moves.random_pool(
                 size, self._symmetry, self._reach, rng, _CROWDING
             )
             return self._points
         orbits = self._orbits if self.steps < self._free_from else moves.single_orbits(size)
         if not self._by_labelings:
-            return moves.moved(self._points, orbits, self._reach, rng)
-        turns = moves.turns(self._points)
+            return moves.with_orbit_moved(self._points, orbits, self._reach, rng)
+        turns = moves.order_type(self._points)
         for _ in range(_IDLE_MOVES):
-            points = moves.moved(self._points, orbits, self._reach, rng)
-            if not np.array_equal(moves.turns(points), turns):
+            points = moves.with_orbit_moved(self._points, orbits, self._reach, rng)
+            if not np.array_equal(moves.order_type(points), turns):
                 break
             self._points = points
         return points

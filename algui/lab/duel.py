@@ -48,14 +48,14 @@ def rivals(start: State, oracle: Oracle, progress: Progress = silent) -> Rivals:
     )
 
 
-def course(space: AnySpace) -> list[AnySpace]:
-    """The version spaces on the way to this one, from the first."""
+def spaces_so_far(space: AnySpace) -> list[AnySpace]:
+    """The version space before any answer, and after each of this space's answers."""
     return [space.given(space.answers[:length]) for length in range(len(space.answers) + 1)]
 
 
 def greedy_moves(space: AnySpace) -> int:
     """How many of the queries so far split the mass as evenly as any could have."""
-    before = course(space)[:-1]
+    before = spaces_so_far(space)[:-1]
     return sum(
         point in earlier.split.best()
         for earlier, (point, _) in zip(before, space.answers, strict=True)

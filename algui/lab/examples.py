@@ -41,7 +41,7 @@ class Example:
         return PREFIX + self.name + "".join(settings)
 
     def pool(self, /, **given: Number | str) -> Pool:
-        """The pool, titled and described unless it speaks for itself. Checks the parameters."""
+        """Check the parameters and make the pool. It gets this title and note if it has none."""
         pool = self.make(**self._values(given))
         about = pool.about
         return pool.replace(
@@ -252,7 +252,29 @@ def is_example(text: str) -> bool:
 
 
 def example_pool(spec: str) -> Pool:
-    """The pool that a text such as ``example:circle,m=16`` names. The prefix may be left out."""
+    """Make one of the example pools, which ``algui examples`` lists.
+
+    Parameters
+    ----------
+    spec : str
+        The example's name and any of its parameters, such as ``"circle,m=16"``. It may start
+        with ``example:``, as it does in a command.
+
+    Returns
+    -------
+    Pool
+        The same pool on every call.
+
+    Raises
+    ------
+    InputError
+        If there is no such example or parameter, or a value is out of range.
+
+    Examples
+    --------
+    >>> len(example_pool("circle,m=16"))
+    16
+    """
     name, *settings = (part.strip() for part in _bare(spec).split(","))
     if name not in EXAMPLES:
         raise unknown("example", name, EXAMPLES)

@@ -13,7 +13,7 @@ from algui.pools.pool import About, Pool
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class GalleryPool:
     """A pool with a large gap under the uniform prior. It is also the example of its name."""
 
     name: str
@@ -57,11 +57,11 @@ def gap_ties(pool: Pool, otherwise: str = "first") -> str:
 
 
 @cache
-def gallery() -> tuple[Exhibit, ...]:
-    """The exhibits, in the order of their file."""
+def gallery() -> tuple[GalleryPool, ...]:
+    """The pools, in the order of their file."""
     text = (RESOURCES / "gallery" / "pools.toml").read_text(encoding="utf-8")
     return tuple(
-        Exhibit(
+        GalleryPool(
             name,
             entry["title"],
             OBJECTIVES[entry["objective"]],

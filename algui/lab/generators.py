@@ -66,5 +66,5 @@ def _on_unit_circle(turns: Floats) -> Floats:
 
 
 def _rounded(points: Floats) -> Floats:
-    """Short decimals to read, yet so many that chance seldom puts three points on one line."""
+    """Round to readable decimals, but keep enough that three points are seldom collinear."""
     return points.round(3 + 2 * len(str(len(points))))

@@ -95,7 +95,7 @@ def _samples(box: Box, side: int) -> list[Floats]:
 
 
 def _cells(others: Floats, x: Floats, y: Floats) -> Indices:
-    """A number for each position, shared by those on the same side of every line through two."""
+    """Number the cells that lines through pairs of ``others`` make, and give each position's."""
     cells = np.zeros(x.size, np.intp)
     lines = list(itertools.combinations(others.tolist(), 2))
     for first in range(0, len(lines), _LINES_A_WORD):

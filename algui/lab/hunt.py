@@ -20,7 +20,7 @@ from numbers import Integral, Real
 
 from algui.display import Displayed
 from algui.errors import InputError, TooLargeError
-from algui.lab.climb import Climb, Peak
+from algui.lab.climb import BestPool, Climb
 from algui.lab.moves import Points, on_grid
 from algui.lab.objectives import Objective, OwnObjective, found_note, objective_of
 from algui.lab.plugins import PluginFunction
@@ -191,7 +191,7 @@ def _size_and_start(
 def _executor_for(
     goal: Objective, given: Executor | None, workers: int
 ) -> AbstractContextManager[Executor]:
-    """Only a plugin's functions are sure to exist in a new process, so the others stay here."""
+    """The executor to use. A function that is not a plugin's may not exist in a new process."""
     portable = goal.function is None or isinstance(goal.function, PluginFunction)
     if given is None:
         return local_executor(workers) if portable else ThreadPoolExecutor(1)
@@ -222,15 +222,15 @@ class _Leaderboard:
         for climb in climbs:
             self.steps += climb.steps - self._counted.get(climb.number, 0)
             self._counted[climb.number] = climb.steps
-            if climb.peak and (climb.peak.score.rank, -climb.number) > self._standing:
-                better = climb.peak.score.rank > self._standing[0]
-                self._standing = (climb.peak.score.rank, -climb.number)
-                self.best = self._find(climb.peak)
+            if climb.best and (climb.best.score.rank, -climb.number) > self._standing:
+                better = climb.best.score.rank > self._standing[0]
+                self._standing = (climb.best.score.rank, -climb.number)
+                self.best = self._find(climb.best)
                 if better and self._on_best is not None:
                     self._on_best(self.best)
 
-    def _find(self, peak: Peak) -> Find:
-        points, score = tuple(map(tuple, peak.points.tolist())), peak.score
+    def _find(self, best: BestPool) -> Find:
+        points, score = tuple(map(tuple, best.points.tolist())), best.score
         goal = self._objective
         return Find(points, goal.name, self._prior, score.value, score.text, self.steps, goal.title)
 

@@ -45,7 +45,7 @@ class Orbit:
     rows: slice
     maps: Points
     on_axis: bool = False
-    """Whether the first point lies on a mirror or at the centre, and has to stay there."""
+    """Whether the first point lies on a mirror line or at the centre, and has to stay there."""
 
 
 def single_orbits(size: int) -> list[Orbit]:
@@ -53,7 +53,7 @@ def single_orbits(size: int) -> list[Orbit]:
     return [Orbit(slice(row, row + 1), NO_SYMMETRY) for row in range(size)]
 
 
-def scattered(
+def random_pool(
     size: int, symmetry: Points, reach: int, rng: np.random.Generator, crowding: float = 0
 ) -> tuple[Points, list[Orbit]]:
     """A random pool, as symmetric as its size allows. ``crowding`` draws points to the centre."""
@@ -79,7 +79,9 @@ def scattered(
     return points, orbits
 
 
-def moved(points: Points, orbits: list[Orbit], reach: int, rng: np.random.Generator) -> Points:
+def with_orbit_moved(
+    points: Points, orbits: list[Orbit], reach: int, rng: np.random.Generator
+) -> Points:
     """The pool with one orbit moved, a little or far, and often onto a line through two points."""
     while True:
         orbit = orbits[rng.integers(len(orbits))]
@@ -95,7 +97,7 @@ def moved(points: Points, orbits: list[Orbit], reach: int, rng: np.random.Genera
             return changed
 
 
-def grown(points: Points, size: int, reach: int, rng: np.random.Generator) -> Points:
+def with_points_added(points: Points, size: int, reach: int, rng: np.random.Generator) -> Points:
     """The pool with random points added until it has ``size``."""
     while len(points) < size:
         larger = np.vstack([points, rng.integers(-reach, reach + 1, 2)])
@@ -117,7 +119,7 @@ def fits(points: Points, reach: int) -> bool:
     return np.abs(points).max() <= reach and len(set(map(tuple, points.tolist()))) == len(points)
 
 
-def turns(points: Points) -> Points:
+def order_type(points: Points) -> Points:
     """Which way each triple of points turns: the pool's order type, which fixes its labelings."""
     dx, dy = (axis[None, :] - axis[:, None] for axis in points.T)
     signs: Points = np.sign(dx[:, :, None] * dy[:, None, :] - dy[:, :, None] * dx[:, None, :])
@@ -132,7 +134,7 @@ def line_labelings(points: Points) -> Table:
     point with itself gives the constant labelings.
     """
     steps, bits = points[None, :] - points[:, None], 1 << np.arange(len(points))
-    sides, ahead = turns(points), steps @ steps.transpose(0, 2, 1) > 0
+    sides, ahead = order_type(points), steps @ steps.transpose(0, 2, 1) > 0
     masks = ((sides > 0) | ((sides == 0) & ahead)) @ bits
     return Table.uniform(np.union1d(masks, bits.sum() - masks)[:, None] & bits != 0)
 
@@ -147,13 +149,15 @@ def on_grid(pool: Pool) -> Points:
         if shifted.max() > _LARGEST_GRID / 10**decimals:
             break
         if (pool.points == pool.points.round(decimals)).all():
-            return np.rint(2 * shifted * 10**decimals).astype(np.int64)
+            return np.asarray(np.rint(2 * shifted * 10**decimals), np.int64)
     unit = shifted / np.where(shifted.any(axis=0), shifted.max(axis=0), 1)
-    finest = np.rint(unit * _LARGEST_GRID).astype(np.int64)
+    finest: Points = np.rint(unit * _LARGEST_GRID).astype(np.int64)
     if not fits(finest, _LARGEST_GRID):
         raise InputError("Two points of the start are too close together for a hunt's grid.")
     grids = (np.rint(unit * 2**power).astype(np.int64) for power in range(4, 24))
-    same = (g for g in grids if fits(g, _LARGEST_GRID) and (turns(g) == turns(finest)).all())
+    same = (
+        g for g in grids if fits(g, _LARGEST_GRID) and (order_type(g) == order_type(finest)).all()
+    )
     return next(same, finest)
 
 

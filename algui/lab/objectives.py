@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational, Real
+from typing import cast
 
 from algui.errors import InputError
 from algui.pools.labelings import Table
@@ -89,7 +90,7 @@ def own_score(pool: Pool, objective: Objective) -> Score:
         raise InputError(
             f"The objective {objective.name} raised {type(error).__name__}: {error}"
         ) from error
-    if not isinstance(value, Real) or not abs(value) <= sys.float_info.max:
+    if not isinstance(value, Real) or not abs(cast(float, value)) <= sys.float_info.max:
         raise InputError(
             f"The objective {objective.name} returned {reprlib.repr(value)}, "
             "which is not a finite number."

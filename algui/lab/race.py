@@ -30,7 +30,7 @@ SMALLEST_PART = 4
 MAX_PARTS = 8
 
 _SHARED_DEPTH = 3
-"""Runs begin alike, and their first steps cost the most, so these version spaces are kept."""
+"""Version spaces of up to this many answers are kept, since many runs share them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -254,7 +254,7 @@ def _run(
     start: State, target: Target, shared: set[AnySpace], tick: Callable[[], None]
 ) -> list[tuple[int | None, int]]:
     """The labelings left and the wrong rows, before the first answer and after each."""
-    run = []
+    run: list[tuple[int | None, int]] = []
     for state in chain([start], play(start, target)):
         tick()
         can = state.learner.can

@@ -1,4 +1,4 @@
-"""Who answers when no person does: a hidden labeling, or an adversary."""
+"""Simulated answers: from a hidden labeling, a column of true classes, or an adversary."""
 
 from collections import deque
 from collections.abc import Callable, Iterator

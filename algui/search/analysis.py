@@ -16,11 +16,11 @@ from algui.search.plan import plan
 from algui.search.solve import TIES, Solution, Solver
 from algui.search.strategies import strategy_function
 from algui.search.tree import Queries, QueryTree, mean_depth
-from algui.spaces.base import AnySpace, Facts
+from algui.spaces.base import AnySpace, PointAnswers
 
 DEFAULT_SECONDS = 30
 _ROUNDS = (0.01, 0.1)
-"""The parts of the time after which a watched analysis tells what it has found."""
+"""The shares of the time after which ``on_round`` is given the results so far."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def whole_tree(
     if strategy != "optimal":
         found = solver.judge(tied.tree if tied else tree or solver.greedy)
     else:
-        found = solver.solve("optimal") if searches else _followed(space, solver, progress)
+        found = solver.solve("optimal") if searches else _planned_tree(space, solver, progress)
     return WholeTree(
         found.tree,
         found.lower_bound,
@@ -131,15 +131,15 @@ def _to_depth(
     )
 
 
-def _followed(space: AnySpace, solver: Solver, progress: Progress) -> Solution:
-    """What is left of the first plan, which a run keeps to for as long as its answers do."""
+def _planned_tree(space: AnySpace, solver: Solver, progress: Progress) -> Solution:
+    """The tree that a run of the optimal strategy follows from this space on."""
     first = plan(space.given(()), progress)
     if not space.answers:
         return first
     if first.tree.follow(space.answers) is None:
         return plan(space, progress)
 
-    def choose(answers: Facts) -> int:
+    def choose(answers: PointAnswers) -> int:
         return int(first.tree.point[first.tree.follow(space.answers + answers)])
 
     rest = grow(space.table(), choose, progress)
@@ -229,7 +229,7 @@ def _improved(analysis: Analysis, solver: Solver) -> Analysis:
 
 
 def _with_bound(solution: Solution, bound: Queries) -> Solution:
-    """The solution, given another lower bound on the least Q that it seeks."""
+    """The solution, updated with another lower bound on its Q."""
     if solution.proven:
         return solution
     queries = solution.tree.expected_queries
@@ -237,7 +237,7 @@ def _with_bound(solution: Solution, bound: Queries) -> Solution:
 
 
 def _with_tree(optimal: Solution, tree: QueryTree) -> Solution:
-    """The search for the optimum, given another candidate."""
+    """The solution, with this tree in place of its own if this one is better."""
     if optimal.proven or optimal.tree.expected_queries <= tree.expected_queries:
         return optimal
     return _with_bound(Solution(tree, optimal.lower_bound, proven=False), optimal.lower_bound)

@@ -22,7 +22,10 @@ _TIE = round(1 / FLOAT_TIE)
 
 
 class Bitsets:
-    """Masses are whole numbers, and the *cost* of a tree is its sum of masses times depths."""
+    """The labelings of a table as bits, so that a set of them is one integer.
+
+    Masses are whole numbers, and the *cost* of a tree is its sum of masses times depths.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -44,7 +47,7 @@ class Bitsets:
         return compress(self._weights, bin(members)[:1:-1].encode().translate(_DIGITS_AS_BYTES))
 
     def mirror(self, members: int) -> int:
-        """The set with the classes swapped, which costs the same; failing that, itself."""
+        """The set with the classes swapped, which costs the same; itself if there is none."""
         upper = members >> self._half
         return upper | (members ^ upper << self._half) << self._half
 
@@ -70,7 +73,7 @@ class Bitsets:
         return [cut for cut in cuts.items() if cut[1] >= top]
 
     def tree(self, choose: Callable[[int, list[int]], int]) -> QueryTree:
-        """The tree that cuts from each set what ``choose`` picks, given its queries' sides."""
+        """Build a tree. ``choose`` gets a set and one side of each query, and picks a side."""
         points, counts = [], []
         order: list[int] = []
         asked = list(zip(self.points.tolist(), self.columns, strict=True))

@@ -11,7 +11,7 @@ import numpy as np
 from algui.arrays import Indices
 from algui.pools.labelings import Table
 from algui.progress import Progress, silent
-from algui.search.grow import is_uniform, tally
+from algui.search.grow import is_uniform, point_totals
 from algui.search.tree import Queries
 
 
@@ -47,15 +47,15 @@ def guarantee(table: Table) -> float:
     return 4 * (math.log(sum(weights)) - math.log(min(weights))) if all(weights) else math.inf
 
 
-def outwards(bound: Queries, places: int, *, up: bool) -> str:
-    """A bound in decimals that still holds: an upper one is rounded up, and a lower one down."""
+def format_bound(bound: Queries, places: int, *, up: bool) -> str:
+    """A bound as a decimal that is still true: rounded up if it is an upper bound, else down."""
     scaled = Fraction(bound) * 10**places
     return f"{(math.ceil(scaled) if up else math.floor(scaled)) / 10**places:.{places}f}"
 
 
-def bracket(low: Queries, high: Queries, places: int, between: str = "–") -> str:
-    """Two bounds in decimals that still hold."""
-    return f"{outwards(low, places, up=False)}{between}{outwards(high, places, up=True)}"
+def format_range(low: Queries, high: Queries, places: int, between: str = "–") -> str:
+    """A lower and an upper bound as decimals, each rounded so that it is still true."""
+    return f"{format_bound(low, places, up=False)}{between}{format_bound(high, places, up=True)}"
 
 
 def whole_weights(table: Table) -> list[int]:
@@ -106,7 +106,7 @@ def huffman_cost(weights: Iterable[int]) -> int:
 
 
 def balanced_cost(leaves: int) -> int:
-    """``huffman_cost`` of so many weights of one."""
+    """The sum of leaf depths of a balanced tree: ``huffman_cost`` for weights of one."""
     depth = leaves.bit_length()
     return leaves * (depth + 1) - (1 << depth) if leaves else 0
 
@@ -114,10 +114,10 @@ def balanced_cost(leaves: int) -> int:
 def _lemma7(table: Table, progress: Progress) -> Queries:
     uniform = is_uniform(table)
     weights = np.ones(len(table), np.int64) if uniform else table.weights
-    _, positive, negative = tally(
+    _, positive, negative = point_totals(
         table, np.arange(len(table)), lambda: progress(1), uniform=uniform
     )
-    # Both are sums over pairs of labelings: those that differ, and those that one query parts.
+    # Both are sums over pairs of labelings: those that differ, and those that one query splits.
     pairs = (weights[1:].astype(object) * np.cumsum(weights)[:-1].astype(object)).sum()
     parted = max(positive.astype(object) * negative.astype(object), default=0)
     return as_queries(table, pairs, parted)

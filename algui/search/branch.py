@@ -6,7 +6,7 @@ from itertools import islice
 
 from algui.search.bitsets import Bitsets, Cut, by_evenness
 from algui.search.bounds import balanced_cost, huffman_cost
-from algui.search.effort import MAX_MEMO_BYTES, Call, Effort, ExhaustedError, finish
+from algui.search.effort import MAX_MEMO_BYTES, Effort, ExhaustedError, RecursiveCall, run_recursion
 from algui.search.tree import QueryTree
 
 _ENTRY_BYTES = 150
@@ -15,7 +15,7 @@ _SMALL_COSTS = tuple(map(balanced_cost, range(7)))
 
 
 class _Search(ABC):
-    """What is known of each set of labelings so far. It stays valid if a search is cut short.
+    """A search that remembers each set of labelings. That stays valid if it is cut short.
 
     When memory is full the small sets are forgotten, since they are quick to solve again.
     """
@@ -28,26 +28,26 @@ class _Search(ABC):
         self._choices: dict[int, int] = {}
         """For each solved set, one side of the query to ask."""
         size = len(sets.table)
-        self._room = MAX_MEMO_BYTES // (_ENTRY_BYTES + (size + sets.total.bit_length()) // 7)
+        self._capacity = MAX_MEMO_BYTES // (_ENTRY_BYTES + (size + sets.total.bit_length()) // 7)
         self._held = 0
         """The cuts that unfinished calls hold."""
         self._steps_per_cut = 1 + size // (2_000 if sets.uniform else 20)
 
     def tree(self) -> QueryTree:
-        """The tree that is sought. Quick once its cost is known."""
+        """The tree that the search looks for. This is quick once its cost is known."""
         return self._sets.tree(self._choice)
 
     def _choice(self, members: int, sides: list[int]) -> int:
-        """A side to cut off. Where all trees cost the same, that is greedy's."""
+        """One side of the query to ask. Where all trees cost the same, it is greedy's query."""
         total = self._sets.mass(members)
         self._effort.spend(self._steps_per_cut)
         if members not in self._choices:
-            self._settle(members, total, sides)
+            self._exact_cost(members, total, sides)
         chosen = self._choices.get(members)
         return chosen or self._sets.evenest(self._sets.cuts(members, total, sides))[0][0]
 
     @abstractmethod
-    def _settle(self, members: int, total: int, sides: list[int]) -> int:
+    def _exact_cost(self, members: int, total: int, sides: list[int]) -> int:
         """The exact cost of a set."""
 
     def _used(self) -> int:
@@ -64,11 +64,11 @@ class _Search(ABC):
             if members.bit_count() <= small:
                 self._choices.pop(members, None)
                 del self._costs[members]
-        if self._used() > self._room * 3 // 4:
+        if self._used() > self._capacity * 3 // 4:
             raise ExhaustedError
 
     def _cuts(self, members: int, total: int, sides: Iterable[int]) -> dict[int, int]:
-        if self._used() > self._room:
+        if self._used() > self._capacity:
             self._forget()
         cuts = self._sets.cuts(members, total, sides)
         self._effort.spend(len(cuts) * self._steps_per_cut)
@@ -106,20 +106,20 @@ class LeastCost(_Search):
             limit = min(limit, costs[-1])
         return min(costs)
 
-    def _settle(self, members: int, total: int, sides: list[int]) -> int:
+    def _exact_cost(self, members: int, total: int, sides: list[int]) -> int:
         # A limit near the cost prunes the most.
-        floor, step = self._floor(members, total), 1 + total // 64
+        floor, step = self._lower_bound(members, total), 1 + total // 64
         while (found := self._below(members, total, sides, floor + step)) >= floor + step:
             floor, step = found, 2 * step
         return found
 
     def _below(self, members: int, total: int, sides: list[int], limit: int) -> int:
-        floor = self._floor(members, total)
+        floor = self._lower_bound(members, total)
         if floor >= limit or self._solved(members):
             return floor
-        return finish(self._solve(members, total, floor, sides, limit))
+        return run_recursion(self._solve(members, total, floor, sides, limit))
 
-    def _floor(self, members: int, total: int) -> int:
+    def _lower_bound(self, members: int, total: int) -> int:
         floor = self._costs.get(members)
         if floor is None:
             if self._balanced:
@@ -129,18 +129,18 @@ class LeastCost(_Search):
         return floor
 
     def _solved(self, members: int) -> bool:
-        """Whether a set's floor is its cost. All trees of the smallest sets cost the same."""
+        """Whether a set's lower bound is its cost. Tiny sets have only one cost."""
         return members in self._choices or members.bit_count() <= (3 if self._balanced else 2)
 
     def _solve(
         self, members: int, total: int, floor: int, sides: Iterable[int], limit: int
-    ) -> Call:
-        """As ``below``, for an unsolved set whose ``floor`` is below the limit."""
+    ) -> RecursiveCall:
+        """As ``below``, for an unsolved set whose lower bound ``floor`` is below the limit."""
         balanced = self._balanced
         sides = self._cuts(members, total, sides)
         cuts = by_evenness(sides)
         if balanced:
-            floor = max(floor, self._spine(total, cuts))
+            floor = max(floor, self._majority_path_bound(total, cuts))
             if floor >= limit:
                 return self._remember(members, sides, floor)
         chosen, least = 0, None
@@ -150,7 +150,7 @@ class LeastCost(_Search):
                 least = cost if least is None else min(least, cost)
                 break
             heavy = light ^ members
-            small, large = self._floor(light, mass), self._floor(heavy, rest)
+            small, large = self._lower_bound(light, mass), self._lower_bound(heavy, rest)
             if total + small + large < limit and not self._solved(light):
                 small = yield self._solve(light, mass, small, sides, limit - total - large)
                 large = self._costs.get(heavy, large)  # It may be the mirror of the light side.
@@ -166,7 +166,7 @@ class LeastCost(_Search):
         assert least is not None
         return self._remember(members, sides, least, chosen)
 
-    def _spine(self, total: int, cuts: list[Cut]) -> int:
+    def _majority_path_bound(self, total: int, cuts: list[Cut]) -> int:
         """A lower bound under equal weights, for sets that no query halves.
 
         Follow the majority's answers. No query is asked twice on that path, and none cuts off more
@@ -185,16 +185,16 @@ class WorstTies(_Search):
     """The greedy tree with the worst ties."""
 
     def cost(self) -> int:
-        return self._settle(self._sets.everything, self._sets.total, self._sets.columns)
+        return self._exact_cost(self._sets.everything, self._sets.total, self._sets.columns)
 
     def cost_by_halves(self, halves: Iterable[int]) -> int:
         """As ``cost``, where the first query leaves one of ``halves`` or its mirror image."""
         total, columns = self._sets.total, self._sets.columns
-        return total + 2 * max(self._settle(half, total // 2, columns) for half in halves)
+        return total + 2 * max(self._exact_cost(half, total // 2, columns) for half in halves)
 
-    def _settle(self, members: int, total: int, sides: list[int]) -> int:
+    def _exact_cost(self, members: int, total: int, sides: list[int]) -> int:
         known = self._known(members, total, sides)
-        return finish(self._solve(members, total, sides)) if known is None else known
+        return run_recursion(self._solve(members, total, sides)) if known is None else known
 
     def _known(self, members: int, total: int, sides: Iterable[int]) -> int | None:
         """The cost of a set, if it takes no search."""
@@ -210,7 +210,7 @@ class WorstTies(_Search):
             return total * (members.bit_count() - 1)
         return self._costs.get(members)
 
-    def _solve(self, members: int, total: int, sides: Iterable[int]) -> Call:
+    def _solve(self, members: int, total: int, sides: Iterable[int]) -> RecursiveCall:
         sides = self._cuts(members, total, sides)
         most, chosen = -1, 0
         for light, mass in self._sets.evenest(sides):

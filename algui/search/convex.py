@@ -12,18 +12,18 @@ import numpy as np
 from algui.arrays import Indices
 from algui.pools.labelings import Table
 from algui.search.bounds import balanced_cost
-from algui.search.effort import MAX_MEMO_BYTES, Call, Effort, ExhaustedError, finish
+from algui.search.effort import MAX_MEMO_BYTES, Effort, ExhaustedError, RecursiveCall, run_recursion
 from algui.search.grow import grow, is_uniform
 from algui.search.tree import QueryTree
-from algui.spaces.base import Facts
+from algui.spaces.base import PointAnswers
 
 MAX_OPTIMAL_POINTS = 64
-"""The optimum visits every partition of this number: 1.7 million. Greedy's ties visit few."""
+"""The search for the optimum visits every partition of this number, which is 1.7 million."""
 _ENTRY_BYTES = 150
 
 
 def ring_of(table: Table) -> Indices | None:
-    """The points in an order in which the labelings are all the arcs, at equal weights; if any."""
+    """The points in order round their hull; None unless all are on it and weights are equal."""
     matrix = table.matrix
     size, width = matrix.shape
     if width < 4 or size != width * (width - 1) + 2 or not is_uniform(table):
@@ -45,7 +45,7 @@ def ring_of(table: Table) -> Indices | None:
     return np.array(ring)
 
 
-class Arcs:
+class ConvexSearch:
     """The search over multisets of gaps, each packed into an integer with a digit per length.
 
     ``goal`` is "optimal", or greedy's "best" or "worst" ties.
@@ -56,12 +56,12 @@ class Arcs:
         self._bits = len(ring).bit_length()
         self._unit = [0, *(1 << self._bits * length for length in range(len(ring) - 1))]
         self._costs = {0: 0}
-        self._room = MAX_MEMO_BYTES // (_ENTRY_BYTES + len(ring) * self._bits // 8)
+        self._capacity = MAX_MEMO_BYTES // (_ENTRY_BYTES + len(ring) * self._bits // 8)
         self._pick = max if goal == "worst" else min
         self._queries = [[*self._queries_in(length)] for length in range(len(ring))]
 
     @classmethod
-    def of(cls, table: Table, goal: str, effort: Effort) -> "Arcs | None":
+    def of(cls, table: Table, goal: str, effort: Effort) -> "ConvexSearch | None":
         """The search, if it suits this table."""
         if goal == "optimal" and table.matrix.shape[1] > MAX_OPTIMAL_POINTS:
             return None
@@ -71,7 +71,7 @@ class Arcs:
     def cost(self) -> int:
         """The sum of the leaves' depths. The first answer leaves one gap, whichever it is."""
         half = 1 + len(self._ring) * (len(self._ring) - 1) // 2
-        return 2 * half + 2 * finish(self._solve(self._unit[-1], half))
+        return 2 * half + 2 * run_recursion(self._solve(self._unit[-1], half))
 
     def tree(self, table: Table) -> QueryTree:
         """The tree that has this cost."""
@@ -89,7 +89,7 @@ class Arcs:
             gaps, count = gaps + change, count - arcs
         spine = self._ring[[0, *asked[2:]]].tolist()
 
-        def choose(answers: Facts) -> int | None:
+        def choose(answers: PointAnswers) -> int | None:
             return spine[len(answers)] if len({label for _, label in answers}) < 2 else None
 
         return grow(table, choose, self._effort.watch)
@@ -114,9 +114,9 @@ class Arcs:
         evenest = min(abs(2 * query[1] - count) for query in queries)
         return [query for query in queries if abs(2 * query[1] - count) == evenest]
 
-    def _solve(self, gaps: int, count: int) -> Call:
+    def _solve(self, gaps: int, count: int) -> RecursiveCall:
         """The cost of the ``count`` labelings that are left: the arcs in the gaps, and no arc."""
-        if len(self._costs) > self._room:
+        if len(self._costs) > self._capacity:
             raise ExhaustedError
         costs = []
         for change, arcs, cost, _, _ in self._allowed(gaps, count):

@@ -8,7 +8,7 @@ from algui.pools.labelings import Table
 from algui.search.bitsets import Bitsets
 from algui.search.bounds import as_queries
 from algui.search.branch import LeastCost, WorstTies
-from algui.search.convex import Arcs
+from algui.search.convex import ConvexSearch
 from algui.search.effort import Effort
 from algui.search.tree import Queries
 
@@ -47,7 +47,7 @@ class Costs:
         return as_queries(self._table, cost, self._sets.total) if cost < limit else None
 
     def _cost(self, goal: str, limit: int) -> int:
-        if arcs := Arcs.of(self._table, goal, self._effort):
+        if arcs := ConvexSearch.of(self._table, goal, self._effort):
             return arcs.cost()
         if goal == "worst":
             worst = WorstTies(self._sets, self._effort)

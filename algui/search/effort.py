@@ -11,17 +11,17 @@ from algui.errors import InputError
 from algui.progress import Progress, silent
 
 MAX_MEMO_BYTES = 400_000_000
-"""What one search may remember."""
+"""The most memory that one search may use for the results that it keeps."""
 _REPORT_SECONDS = 0.01
 _STEPS_PER_CHECK = 1_000
 
-Call = Generator["Call", int, int]
+RecursiveCall = Generator["RecursiveCall", int, int]
 """A recursive call that yields the calls it makes, and is sent their results."""
 
 
-def finish(call: Call) -> int:
+def run_recursion(call: RecursiveCall) -> int:
     """The result of a call. Its recursion may go deeper than Python's stack."""
-    stack: list[Call] = [call]
+    stack: list[RecursiveCall] = [call]
     result: Any = None
     while stack:
         try:
@@ -67,7 +67,7 @@ class Effort:
             self._progress(used / self._limit)
 
     def check(self, _: float) -> None:
-        """A ``Progress`` for work that is given up at the limit."""
+        """A ``Progress`` for work that should stop when the limit is reached."""
         self.spend(_STEPS_PER_CHECK)
 
     def watch(self, done: float) -> None:

@@ -15,12 +15,12 @@ from algui.pools.labelings import Table
 from algui.progress import Progress, silent
 from algui.search.bitsets import Bitsets, by_evenness
 from algui.search.bounds import as_queries, whole_weights
-from algui.search.effort import MAX_MEMO_BYTES, Call, Effort, ExhaustedError, finish
+from algui.search.effort import MAX_MEMO_BYTES, Effort, ExhaustedError, RecursiveCall, run_recursion
 from algui.search.grow import MAX_PLAYED_LABELINGS, greedy_tree, grow, strategy_tree, tree_table
 from algui.search.own_strategy import OwnStrategy
 from algui.search.strategies import strategy_function
 from algui.search.tree import Queries, QueryTree
-from algui.spaces.base import AnySpace, Facts
+from algui.spaces.base import AnySpace, PointAnswers
 
 _ENTRY_BYTES = 250
 
@@ -93,16 +93,16 @@ class _LeastWrong:
         points = self._sets.points.tolist()
         self._column_of = dict(zip(points, self._sets.columns, strict=True))
         self._rows = multiplicity[points].tolist()
-        self._room = MAX_MEMO_BYTES // (_ENTRY_BYTES + len(table) // 3)
+        self._capacity = MAX_MEMO_BYTES // (_ENTRY_BYTES + len(table) // 3)
         self._solved: dict[tuple[int, int], tuple[int, int]] = {}
         """The least cost, and one side of the query that reaches it (0 if any will do)."""
 
     def solve(self, depth: int) -> None:
         """Fill in every choice of the best tree; ``ExhaustedError`` if time or memory ends."""
         columns = list(zip(self._sets.columns, self._rows, strict=True))
-        finish(self._least(self._sets.everything, self._sets.total, columns, depth))
+        run_recursion(self._least(self._sets.everything, self._sets.total, columns, depth))
 
-    def query(self, answers: Facts, depth: int) -> int | None:
+    def query(self, answers: PointAnswers, depth: int) -> int | None:
         """The point to ask after these answers; None where it makes no difference."""
         members = self._sets.everything
         for point, positive in answers:
@@ -113,10 +113,12 @@ class _LeastWrong:
         sides = (side, side ^ members)
         return next(p for p, column in self._column_of.items() if column & members in sides)
 
-    def _least(self, members: int, total: int, columns: list[tuple[int, int]], left: int) -> Call:
+    def _least(
+        self, members: int, total: int, columns: list[tuple[int, int]], left: int
+    ) -> RecursiveCall:
         if known := self._solved.get((members, left)):
             return known[0]
-        if len(self._solved) > self._room:
+        if len(self._solved) > self._capacity:
             raise ExhaustedError
         sets = self._sets
         self._effort.spend(len(columns))
@@ -127,10 +129,10 @@ class _LeastWrong:
                 mass = sets.mass(side)
                 best += rows * min(mass, total - mass)
         elif total and left < min(len(columns), members.bit_count() - 1):
-            best, floor = -1, self._floor(members, left)
+            best, floor = -1, self._lower_bound(members, left)
             for light, mass in by_evenness(sets.cuts(members, total, (s for s, _ in columns))):
                 cost = yield self._least(light ^ members, total - mass, columns, left - 1)
-                if chosen and cost + self._floor(light, left - 1) >= best:
+                if chosen and cost + self._lower_bound(light, left - 1) >= best:
                     continue
                 cost += yield self._least(light, mass, columns, left - 1)
                 if not chosen or cost < best:
@@ -141,7 +143,7 @@ class _LeastWrong:
         self._solved[members, left] = best, chosen
         return best
 
-    def _floor(self, members: int, left: int) -> int:
+    def _lower_bound(self, members: int, left: int) -> int:
         """A lower bound: each leaf guesses only one labeling wholly right."""
         missed = max(0, members.bit_count() - (1 << left))
         return missed if self._sets.uniform else sum(sorted(self._sets.weights(members))[:missed])

@@ -76,6 +76,6 @@ def _framed(pool: Pool) -> tuple[Frame, Floats]:
 
 @per_pool
 def _by_angle(pool: Pool) -> Indices:
-    """Points on one axis stay in their order along it, since they lie at the frame's height."""
+    """The points in order of angle round the centre. Points on one axis keep their order."""
     lifted = Frame(pool.points).lift(pool.points)
     return np.argsort(np.arctan2(lifted[:, 1], lifted[:, 0]), kind="stable")

@@ -10,21 +10,21 @@ from algui.geometry.halfspaces import most_points
 from algui.pools.labelings import Table
 from algui.progress import Progress, silent
 from algui.search.tree import NONE, QueryTree
-from algui.spaces.base import AnySpace, Facts, tied_for_most
+from algui.spaces.base import AnySpace, PointAnswers, tied_for_most
 
 MAX_TREE_LABELINGS = 400_000
 MAX_PLAYED_LABELINGS = 50_000
-"""For trees that take a version space for each node."""
+"""The limit for trees that need a version space at each node."""
 _BATCH_CELLS = 2**18
 
-Choose = Callable[[Facts], int | None]
+Choose = Callable[[PointAnswers], int | None]
 """Given the answers so far: an open point, or None to go on greedily from there."""
 
 
 def check_tree(
     space: AnySpace, limit: int = MAX_TREE_LABELINGS, purpose: str = "a whole tree"
 ) -> None:
-    """Refuse at once a space that has no tree, or too large a one."""
+    """Raise an ``InputError`` at once if the space has no tree, or its tree is too large."""
     if space.tolerant:
         raise InputError(f"Tolerant mode rules no labeling out, so it cannot serve {purpose}.")
     if space.empty:
@@ -52,7 +52,7 @@ def grow(table: Table, choose: Choose, progress: Progress = silent) -> QueryTree
     points: list[int] = []
     counts: list[int] = []
     order: list[int] = []
-    waiting: list[tuple[Facts, Indices]] = [((), np.arange(len(table)))]
+    waiting: list[tuple[PointAnswers, Indices]] = [((), np.arange(len(table)))]
     while waiting:
         progress(len(order) / len(table))
         answers, which = waiting.pop()
@@ -85,7 +85,7 @@ def strategy_tree(
     """
     path = [space]
 
-    def choose(answers: Facts) -> int | None:
+    def choose(answers: PointAnswers) -> int | None:
         if len(answers) == depth:
             return None
         # A space is quicker to work out while the one before it is alive.
@@ -106,8 +106,10 @@ def greedy_tree(table: Table, progress: Progress = silent) -> QueryTree:
     return _Greedy(table, progress).tree()
 
 
-def tally(table: Table, which: Indices, tick: Callable[[], None], *, uniform: bool) -> Masses:
-    """For each point, of these labelings: the positive count, positive mass and negative mass.
+def point_totals(
+    table: Table, which: Indices, tick: Callable[[], None], *, uniform: bool
+) -> Masses:
+    """Over these labelings, each point's positive count, positive mass and negative mass.
 
     If ``uniform``, each labeling weighs one.
     """
@@ -140,7 +142,7 @@ class _Greedy:
 
     def tree(self) -> QueryTree:
         matrix, everything = self._table.matrix, np.arange(len(self._table))
-        waiting = [(0, everything, self._tally(everything))] if len(everything) > 1 else []
+        waiting = [(0, everything, self._totals(everything))] if len(everything) > 1 else []
         while waiting:
             node, which, sums = waiting.pop()
             points = np.flatnonzero((sums[0] > 0) & (sums[0] < len(which)))
@@ -152,24 +154,24 @@ class _Greedy:
             positive = matrix[which, point]
             sides = {node + 1: which[~positive], node + 2 * int((~positive).sum()): which[positive]}
             fewer, more = sorted(sides, key=lambda child: len(sides[child]))
-            tallies = {fewer: self._tally(sides[fewer])}
+            totals = {fewer: self._totals(sides[fewer])}
             # Subtracting makes a lopsided split cheap, but floats would lose their small masses.
             rounded = sums.dtype.kind == "f"
-            tallies[more] = self._tally(sides[more]) if rounded else sums - tallies[fewer]
+            totals[more] = self._totals(sides[more]) if rounded else sums - totals[fewer]
             for child in (more, fewer):
                 self._count[child], self._reached[sides[child]] = len(sides[child]), child
                 if len(sides[child]) > 1:
-                    waiting.append((child, sides[child], tallies[child]))
+                    waiting.append((child, sides[child], totals[child]))
         return QueryTree(self._point, self._count, np.argsort(self._reached), self._table.weights)
 
     def _tick(self) -> None:
         self._progress(self._done / len(self._table))
 
-    def _tally(self, which: Indices) -> Masses:
-        return tally(self._table, which, self._tick, uniform=self._uniform)
+    def _totals(self, which: Indices) -> Masses:
+        return point_totals(self._table, which, self._tick, uniform=self._uniform)
 
     def _finish(self, node: int, which: Indices, points: Indices) -> None:
-        """Grow a subtree level by level. A level's labelings stand side by side, node by node."""
+        """Grow a subtree level by level. Each level keeps its labelings sorted by node."""
         count, nodes = self._count, np.array([node])
         cells = self._table.matrix.T[np.ix_(points, which)]
         while len(nodes):

@@ -83,7 +83,19 @@ class StrategyView:
         return np.random.default_rng([self._seed, _OWN_STREAM, len(answers), *path])
 
     def labelings(self) -> Labels:
-        """The labelings that fit the answers, as (labelings, all rows of the pool)."""
+        """List the labelings that fit the answers.
+
+        Returns
+        -------
+        ndarray of int8
+            Shape (labelings, rows of the pool): 1 for positive, 0 for negative, and -1 for a row
+            that is not usable.
+
+        Raises
+        ------
+        InputError
+            If there are too many to list, or under the smooth class, which has none.
+        """
         return labelings_by_row(self._learner)
 
 

@@ -11,7 +11,7 @@ from algui.spaces.base import AnySpace, Family
 
 MAX_PLANNED_LABELINGS = 50_000
 PLAN_STEPS = 3_000_000
-"""A few seconds. Counting steps instead makes a run ask the same on every machine."""
+"""A few seconds of search. A limit in steps makes a run ask the same on every machine."""
 
 _first_plans: WeakKeyDictionary[Family, Solution] = WeakKeyDictionary()
 

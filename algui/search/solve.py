@@ -12,37 +12,37 @@ from algui.pools.labelings import Table
 from algui.search.bitsets import Bitsets
 from algui.search.bounds import as_queries, cost_of, huffman_cost, lower_bounds, whole_weights
 from algui.search.branch import LeastCost, WorstTies
-from algui.search.convex import Arcs
+from algui.search.convex import ConvexSearch
 from algui.search.effort import Effort
 from algui.search.grow import greedy_tree, is_uniform
 from algui.search.tree import NONE, Queries, QueryTree
 
 TIES = ("first", "best", "worst")
 MAX_SEARCHED_CELLS = 20_000_000
-"""Of a larger table only subtrees are searched: one step of the whole would outlast a cancel."""
+"""In a larger table only subtrees are searched, since one step would be too slow to cancel."""
 
 _WEIGHTED_CELLS = 10
 """How much more a cell counts under unequal weights."""
-_SMALLEST_TIER = 16
+_SMALLEST_SUBTREE = 16
 _RAISES = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The tree nearest to what was sought: the optimum, or greedy with its best or worst ties."""
+    """The best tree that a search found: the optimum, or greedy with its best or worst ties."""
 
     tree: QueryTree
     lower_bound: Queries
-    """The Q that was sought is proven to be at least this."""
+    """The Q that the search looked for is proven to be at least this."""
     proven: bool
-    """Whether the tree has the Q that was sought."""
+    """Whether the tree is proven to have that Q."""
 
 
 class Solver:
-    """The searches of one table. They share an effort, which starts before the greedy tree does.
+    """Searches for the trees of one table, all within one limit on the effort.
 
-    That tree and the bounds are always finished, whatever the limit. A *goal* is "optimal", or
-    greedy's "best" or "worst" ties.
+    The greedy tree and the bounds count towards the limit, but are always finished.
+    A *goal* is "optimal", or greedy's "best" or "worst" ties.
     """
 
     def __init__(self, table: Table, effort: Effort) -> None:
@@ -51,32 +51,32 @@ class Solver:
         self.bounds = lower_bounds(table, effort.watch)
         self._weights = whole_weights(table)
         self._total = sum(self._weights)
-        self._floor = huffman_cost(self._weights)
+        self._lower_bound = huffman_cost(self._weights)
         if isinstance(self.bounds.lemma7, Fraction):
-            self._floor = max(self._floor, math.ceil(self.bounds.lemma7 * self._total))
+            self._lower_bound = max(self._lower_bound, math.ceil(self.bounds.lemma7 * self._total))
 
     def judge(self, tree: QueryTree) -> Solution:
-        """How near to the optimum the bounds alone show a tree to be."""
-        return self._solution(tree, self._floor)
+        """What the lower bounds alone prove about a tree, without a search."""
+        return self._solution(tree, self._lower_bound)
 
     def solve(self, goal: str, start: QueryTree | None = None, part: float = 1) -> Solution:
         """Improve on greedy's tree, or on ``start``, with at most this part of the effort left."""
-        effort, tree, floor = self._effort, start or self.greedy, self._floor
+        effort, tree, floor = self._effort, start or self.greedy, self._lower_bound
         if len(self._table) < 3 or (goal != "worst" and self._cost(tree) <= floor):
             return self._proven(tree)
         with effort.share(part):
             effort.spend(0)
-            if arcs := Arcs.of(self._table, goal, effort):
+            if arcs := ConvexSearch.of(self._table, goal, effort):
                 with effort.share(0.9):
                     return self._proven(arcs.tree(self._table))
             with effort.share(0.5):
                 tree = (max if goal == "worst" else min)(tree, self._last_ties, key=self._cost)
             whole = _searchable(self._table)
             with effort.share(0.5 if whole else 1):
-                tier = _SMALLEST_TIER
-                while tier < len(self._table) // 4 and not effort.exhausted:
-                    tree = self._polished(tree, goal, tier)
-                    tier *= 2
+                leaves = _SMALLEST_SUBTREE
+                while leaves < len(self._table) // 4 and not effort.exhausted:
+                    tree = self._with_subtrees_solved(tree, goal, leaves)
+                    leaves *= 2
             effort.spend(0)
             if whole and goal == "worst":
                 return self._proven(WorstTies(Bitsets(self._table), effort).tree())
@@ -110,16 +110,16 @@ class Solver:
 
     @cached_property
     def _last_ties(self) -> QueryTree:
-        """The greedy tree whose ties go to the highest point: far better, where first ties trap."""
+        """The greedy tree whose ties go to the highest point. On Claim 5 it is far better."""
         matrix = self._table.matrix
         tree = greedy_tree(replace(self._table, matrix=matrix[:, ::-1]), self._effort.check)
         point = np.where(tree.point == NONE, NONE, matrix.shape[1] - 1 - tree.point)
         return replace(tree, point=point)
 
-    def _polished(self, tree: QueryTree, goal: str, tier: int) -> QueryTree:
-        """The tree with its largest subtrees of at most ``tier`` leaves solved, as time allows."""
-        effort, least = self._effort, tier // 2 if tier > _SMALLEST_TIER else 2
-        largest = (tree.count <= tier) & (tree.count[tree.parent] > tier)
+    def _with_subtrees_solved(self, tree: QueryTree, goal: str, leaves: int) -> QueryTree:
+        """The tree with its largest subtrees of at most this many leaves solved, if in time."""
+        effort, least = self._effort, leaves // 2 if leaves > _SMALLEST_SUBTREE else 2
+        largest = (tree.count <= leaves) & (tree.count[tree.parent] > leaves)
         nodes = np.flatnonzero(largest & (tree.count > least)).tolist()
         point, count, order = tree.point.copy(), tree.count.copy(), tree.order.copy()
         for done, node in enumerate(nodes):
@@ -143,7 +143,7 @@ def _searchable(table: Table) -> bool:
 
 
 def _better(table: Table, depths: Indices, goal: str, effort: Effort) -> QueryTree | None:
-    """The tree that meets the goal; None if leaves at these depths do, or it is out of reach."""
+    """A tree that is nearer to the goal than leaves at these depths; None if none is found."""
     weights = whole_weights(table)
     cost = cost_of(weights, depths)
     effort.spend(50 + len(table))

@@ -36,8 +36,8 @@ def greedy(space: AnySpace, askable: Bools) -> int:
 def optimal(space: AnySpace, askable: Bools) -> int:
     """The next query of the best tree that a fixed amount of search finds.
 
-    After an answer that the tree did not ask for, each query is searched for afresh. Greedy stands
-    in for a query that was skipped.
+    After an answer that the tree did not ask for, each query is searched for afresh. If that query
+    was skipped, greedy chooses.
     """
     tree = plan(space.given(())).tree
     node = tree.follow(space.answers)
@@ -53,7 +53,7 @@ def random(space: AnySpace, askable: Bools) -> int:
 def committee(space: AnySpace, askable: Bools) -> int:
     """A point on which a few labelings, drawn by mass, are most evenly divided.
 
-    Greedy stands in where they all agree.
+    Where they all agree, greedy chooses.
     """
     rng, points = space.rng(_COMMITTEE), space.split.points
     votes = space.draw(COMMITTEE, rng).sum(axis=0)
@@ -68,7 +68,7 @@ def diameter(space: AnySpace, askable: Bools) -> int:
 
     That diameter is the number of rows on which two labelings drawn by mass differ: twice the sum
     of the rows' variances. Asking x takes cov(x, y)² / var(x) from the variance of each row y.
-    Greedy stands in where no askable point takes anything.
+    Where no askable point lowers any variance, greedy chooses.
     """
     points = space.split.points
     cells, shares = _weighted_labelings(space)
@@ -108,7 +108,7 @@ _CHECKS: dict[str, Callable[[AnySpace], object]] = {
 
 
 def check_strategy(name: str | OwnStrategy, space: AnySpace) -> None:
-    """Raise an ``InputError`` if the strategy cannot serve this pool and these settings."""
+    """Raise an ``InputError`` if the strategy does not suit this pool and these settings."""
     if not isinstance(name, str):
         return
     if name not in STRATEGIES:

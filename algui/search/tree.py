@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algui.arrays import Floats, Indices, Masses, frozen
-from algui.spaces.base import Fact
+from algui.spaces.base import PointAnswer
 
 Queries = Fraction | float
 """An expected number of queries: a fraction if the weights are exact."""
@@ -59,7 +59,7 @@ class QueryTree:
 
     @cached_property
     def children(self) -> Indices:
-        """As (nodes, 2): where a negative and a positive answer lead; ``NONE`` at a leaf."""
+        """Shape (nodes, 2): where a negative and a positive answer lead; ``NONE`` at a leaf."""
         children = np.full((len(self), 2), NONE, np.intp)
         children[self.inner, 0] = self.inner + 1
         children[self.inner, 1] = self.inner + 2 * self.count[self.inner + 1]
@@ -156,7 +156,7 @@ class QueryTree:
         masses = np.bincount(self.depth[self.leaves], self.mass[self.leaves])
         return frozen(masses.astype(np.float64))
 
-    def path(self, node: int) -> tuple[Fact, ...]:
+    def path(self, node: int) -> tuple[PointAnswer, ...]:
         """The (point, positive) answers that lead from the root to a node."""
         answers = []
         while (parent := int(self.parent[node])) != NONE:
@@ -164,7 +164,7 @@ class QueryTree:
             node = parent
         return tuple(reversed(answers))
 
-    def follow(self, answers: Iterable[Fact]) -> int | None:
+    def follow(self, answers: Iterable[PointAnswer]) -> int | None:
         """The node that answers lead to; None if one of them is not to the query of its turn."""
         node = 0
         for point, positive in answers:
@@ -174,6 +174,6 @@ class QueryTree:
         return node
 
     def _upwards(self) -> Iterable[tuple[int, int, int]]:
-        """Each inner node with its two children, and after them."""
+        """Each inner node with its two children, in an order in which children come first."""
         nodes = self.inner[::-1]
         return zip(nodes.tolist(), *self.children[nodes].T.tolist(), strict=True)

@@ -1,4 +1,4 @@
-"""The version space: what can still be true after some answers."""
+"""The version space: the labelings that still fit the answers, and their weights."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 
 FLOAT_TIE = 1e-9
-"""Float masses this close, relatively, are equal."""
+"""Two float masses count as equal if they differ by less than this share."""
 TOLERANT_CONFIDENCE = 0.99
 
-Fact = tuple[int, bool]
+PointAnswer = tuple[int, bool]
 """An answer as a version space sees it: (point, positive)."""
-Facts = tuple[Fact, ...]
+PointAnswers = tuple[PointAnswer, ...]
 
 
 def tied_for_most(scores: Masses) -> Bools:
@@ -62,16 +62,17 @@ class Split:
 
 
 class Family:
-    """What all the version spaces of one pool and one choice of settings have in common."""
+    """The pool, settings and caches that all the version spaces of one run share."""
 
     def __init__(self, pool: Pool, *, error_rate: float = 0.0, seed: int = 0) -> None:
         self.pool = pool
         self.error_rate = error_rate
         self.seed = seed
-        self.alive: WeakValueDictionary[Facts, Any] = WeakValueDictionary()
+        self.alive: WeakValueDictionary[PointAnswers, Any] = WeakValueDictionary()
+        """The spaces that something still refers to, by their answers, so that they are reused."""
 
-    def weigh(self, mistakes: Indices) -> Floats:
-        """The tolerant weight of labelings that disagree with so many answers."""
+    def mistake_weights(self, mistakes: Indices) -> Floats:
+        """In tolerant mode, the weight of a labeling for each number of answers it gets wrong."""
         return np.power(self.error_rate / (1 - self.error_rate), mistakes, dtype=np.float64)
 
 
@@ -83,10 +84,10 @@ class VersionSpace(ABC, Generic[_Family]):
 
     Immutable, lazy, and a pure function of the pool, the settings, the seed and the answers.
     In tolerant mode no labeling is ruled out, and each disagreement lowers its weight instead.
-    Of an ``empty`` space, only ``size``, ``conflict``, ``given`` and ``answer`` mean anything.
+    If the space is ``empty``, use only ``size``, ``conflict``, ``given`` and ``answer``.
     """
 
-    def __init__(self, family: _Family, answers: Facts = ()) -> None:
+    def __init__(self, family: _Family, answers: PointAnswers = ()) -> None:
         self.family = family
         self.answers = answers
         family.alive[answers] = self
@@ -99,7 +100,7 @@ class VersionSpace(ABC, Generic[_Family]):
     def tolerant(self) -> bool:
         return self.family.error_rate > 0
 
-    def given(self, answers: Iterable[Fact]) -> Self:
+    def given(self, answers: Iterable[PointAnswer]) -> Self:
         """The space of the same family that has exactly these answers."""
         answers = tuple(answers)
         known: Self | None = self.family.alive.get(answers)
@@ -146,7 +147,7 @@ class VersionSpace(ABC, Generic[_Family]):
 
     @property
     def linear(self) -> bool:
-        """Whether labelings are cells of an arrangement, so that essential points pin each one."""
+        """Whether labelings come from separators, so that the essential answers imply the rest."""
         return True
 
     @property
@@ -160,9 +161,10 @@ class VersionSpace(ABC, Generic[_Family]):
         return self._tolerant_confidence(TOLERANT_CONFIDENCE) if self.tolerant else None
 
     def _tolerant_confidence(self, usual: float) -> float:
-        """Beside a rare class the usual doubt could hide the whole class, so less is allowed.
+        """The agreement at which a tolerant run ends: ``usual``, or more if one class is rare.
 
-        No row is asked twice, so the doubt cannot fall far below the slips that are expected.
+        The usual share of wrong rows could hold all of a rare class. But no row is asked twice,
+        so that share cannot fall far below the share that is expected to be answered wrongly.
         """
         rare = min(self._positive_share, 1 - self._positive_share)
         slips = self.family.error_rate * len(self.answers) / max(1, len(self.pool))
@@ -176,7 +178,7 @@ class VersionSpace(ABC, Generic[_Family]):
 
     @abstractmethod
     def conflict(self) -> tuple[int, ...]:
-        """Of an empty space: the places in ``answers`` of a smallest set that nothing fits."""
+        """For an empty space, the indices in ``answers`` of a smallest set that nothing fits."""
 
     @abstractmethod
     def labelings(self, progress: Progress = silent) -> Labelings:
@@ -200,7 +202,7 @@ class VersionSpace(ABC, Generic[_Family]):
 
     @cached_property
     def open(self) -> Bools:
-        """For each point, whether it is unanswered and still disputed."""
+        """For each point, whether it is unanswered and the labelings disagree on it."""
         disputed: Bools = self.forced == UNKNOWN
         disputed[[point for point, _ in self.answers]] = False
         return frozen(disputed)
@@ -211,7 +213,7 @@ class VersionSpace(ABC, Generic[_Family]):
         """For every point, its positive share of the mass; estimated unless ``split.exact``."""
 
     def chance(self, point: int) -> float:
-        """About ``chances[point]``, but at once if the point is in ``split``."""
+        """Roughly ``chances[point]``. For a point in ``split`` it costs no more work."""
         places = np.flatnonzero(self.split.points == point)
         return float(self.split.chances[places[0]] if len(places) else self._chance(point))
 

@@ -1,4 +1,4 @@
-"""Chooses the kind of version space that serves a pool and its settings."""
+"""Chooses the kind of version space that suits a pool and its settings."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -24,12 +24,12 @@ Prior = str | tuple[Fraction, ...]
 
 
 def hypotheses_of(pool: Pool, hypotheses: str | None) -> str:
-    """The hypothesis class in force: the one asked for, or else the pool's own."""
+    """The hypothesis class to use: the one asked for, or else the pool's own."""
     return hypotheses or pool.about.hypotheses or ("linear" if pool.table is None else "table")
 
 
 def prior_of(pool: Pool, prior: Prior | None) -> Prior:
-    """The prior in force. A table's own weights count as a custom prior."""
+    """The prior to use: the one asked for, or else a table's weights or the pool's default."""
     if prior is not None:
         return prior
     if pool.table is not None and len(set(pool.table.weights.tolist())) > 1:

@@ -15,27 +15,27 @@ class _OutOfStepsError(Exception):
 
 
 def smallest_cover(ruled_out: Sequence[Bools]) -> tuple[int, ...]:
-    """Places of the fewest masks whose union is everything, as the union of all must be.
+    """The indices of the fewest masks that cover every entry. All masks together must do so.
 
-    Set cover is NP-hard. After ``MAX_STEPS`` the search settles for a cover with none to spare.
+    Set cover is NP-hard. After ``MAX_STEPS`` the search returns a cover in which each is needed.
     """
     masks = [int.from_bytes(np.packbits(mask).tobytes()) for mask in ruled_out]
     everything = int.from_bytes(np.packbits(np.ones_like(ruled_out[0])).tobytes())
-    best = _irreducible(ruled_out)
+    best = _without_redundant(ruled_out)
     steps = 0
 
-    def search(left: int, room: int) -> tuple[int, ...] | None:
+    def search(left: int, masks_left: int) -> tuple[int, ...] | None:
         nonlocal steps
         if not left:
             return ()
         steps += len(masks)
         if steps > MAX_STEPS:
             raise _OutOfStepsError
-        if room * max((mask & left).bit_count() for mask in masks) < left.bit_count():
+        if masks_left * max((mask & left).bit_count() for mask in masks) < left.bit_count():
             return None
         needed = left & -left
         for place, mask in enumerate(masks):
-            if mask & needed and (rest := search(left & ~mask, room - 1)) is not None:
+            if mask & needed and (rest := search(left & ~mask, masks_left - 1)) is not None:
                 return (place, *rest)
         return None
 
@@ -45,7 +45,7 @@ def smallest_cover(ruled_out: Sequence[Bools]) -> tuple[int, ...]:
     return tuple(sorted(best))
 
 
-def _irreducible(ruled_out: Sequence[Bools]) -> tuple[int, ...]:
+def _without_redundant(ruled_out: Sequence[Bools]) -> tuple[int, ...]:
     covered = np.sum(ruled_out, axis=0)
     kept = []
     for place, mask in enumerate(ruled_out):

@@ -12,19 +12,19 @@ from algui.geometry.simplex import integer_vector
 from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.spaces import cone
-from algui.spaces.base import TOLERANT_CONFIDENCE, Facts, Family, Split, VersionSpace
+from algui.spaces.base import TOLERANT_CONFIDENCE, Family, PointAnswers, Split, VersionSpace
 from algui.spaces.frame import Frame, blocks
 from algui.spaces.gaussian import Gaussian, fit
 
 SHORTLIST = 1_000
-"""Of more open points than this, only so many are scored: those nearest the mean separator."""
-LEAST_CONFIDENCE, VINDICATED_CONFIDENCE = 0.999, 0.99
+"""At most this many open points are scored: those nearest to the mean separator."""
+LEAST_CONFIDENCE, WIDE_GAP_CONFIDENCE = 0.999, 0.99
 MAX_PROVEN_POINTS = 100_000
 _PROOF_WORK = 50_000_000
 _WIDE_SPAN = 128
-_FLUKE = 1e-6
+_UNLIKELY = 1e-6
 _FEW_COLUMNS = 24
-_DRAWS, _WITNESSES = 2_048, 256
+_DRAWS, _SEPARATORS = 2_048, 256
 _AGREEMENT_STREAM, _DRAW_STREAM = 0xA94E, 0xD4A3
 
 
@@ -59,25 +59,25 @@ class EstimatedFamily(Family):
         lifted /= np.linalg.norm(lifted, axis=1, keepdims=True)
         return lifted
 
-    def signed(self, answers: Facts) -> cone.Signed:
+    def signed(self, answers: PointAnswers) -> cone.SignedPoints:
         """The answers as unit vectors, whose product with a separator that fits is positive."""
         points, positive = np.array(answers, np.intp).reshape(-1, 2).T
         return self.claims(points, positive == 1)
 
-    def claims(self, points: Indices, positive: Bools) -> cone.Signed:
+    def claims(self, points: Indices, positive: Bools) -> cone.SignedPoints:
         """Like ``signed``, for points with a label each."""
         floats = self.directions(points) * np.where(positive, 1, -1)[:, None]
-        return cone.Signed(floats, self.frame.error, points, positive, self._integer_vector)
+        return cone.SignedPoints(floats, self.frame.error, points, positive, self._integer_vector)
 
-    def _earlier(self, answers: Facts) -> tuple[Floats, float]:
+    def _earlier(self, answers: PointAnswers) -> tuple[Floats, float]:
         """The mean and the log mass of a fit, which are small enough to keep."""
         gaussian = self._gaussian(answers)
         return gaussian.mean, gaussian.log_mass
 
-    def _gaussian(self, answers: Facts) -> Gaussian:
+    def _gaussian(self, answers: PointAnswers) -> Gaussian:
         # Without errors, a second row at the same point says nothing new.
         distinct = answers if self.error_rate else tuple(dict.fromkeys(answers))
-        # A whole fit is cubic, and in a wide span a few answers hardly move the others' sites.
+        # A whole fit is cubic, and in a wide span a few answers hardly change the others' sites.
         # It is redone at counts that do not depend on the history, so undo finds the same result.
         span = min(len(distinct), self.frame.width)
         fresh = len(distinct) % 2 ** (span.bit_length() - 5) if span >= _WIDE_SPAN else 0
@@ -90,7 +90,7 @@ class EstimatedFamily(Family):
 class EstimatedSpace(VersionSpace[EstimatedFamily]):
     """Half-spaces in any number of columns, under the volume prior. All masses are estimates.
 
-    Only answered points are forced, unless the family proves: see ``cone`` for what that means.
+    Only answered points are forced, unless ``family.prove`` is set. Then ``cone`` infers more.
     """
 
     @property
@@ -98,7 +98,7 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
         return self.family.gaussian(self.answers)
 
     @property
-    def _signed(self) -> cone.Signed:
+    def _signed(self) -> cone.SignedPoints:
         return self.family.signed(self.answers)
 
     @property
@@ -115,22 +115,22 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
 
     @property
     def default_confidence(self) -> float | None:
-        """Until under half a row is expected to be wrong; with errors, a share of their rate."""
+        """Stop when under half a row is expected to be wrong, or a share of the error rate."""
         if self.tolerant:
             # In many columns each answer could be a slip on its own, so some doubt never goes.
             usual = min(TOLERANT_CONFIDENCE, 1 - self.family.error_rate / 3)
             return self._tolerant_confidence(usual)
         if self.infers or self._separator is None:
             return None
-        if self.agreement >= VINDICATED_CONFIDENCE and self._vindicated:
-            return VINDICATED_CONFIDENCE
+        if self.agreement >= WIDE_GAP_CONFIDENCE and self._has_wide_gap:
+            return WIDE_GAP_CONFIDENCE
         return max(LEAST_CONFIDENCE, 1 - 0.5 / max(1, len(self.pool)))
 
     @cached_property
     def empty(self) -> bool:
         if self.tolerant:
             return False
-        if self._opposed:
+        if self._direct_conflict:
             return True
         return self._separator is None and cone.contradiction(self._signed) is not None
 
@@ -175,7 +175,7 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
 
     @cached_property
     def agreement(self) -> float:
-        """Most doubt lies in the shortlist, which counts in full. The other points are sampled."""
+        """Summed over the shortlist, which holds most of the doubt, and sampled over the rest."""
         rows, split = self.pool.multiplicity, self.split
         unscored = self.forced == UNKNOWN
         unscored[split.points] = False
@@ -195,7 +195,7 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
         return 1 - float(doubts.sum()) / max(1, int(rows.sum()))
 
     def conflict(self) -> tuple[int, ...]:
-        return self._opposed or tuple(cone.smallest_conflict(self._signed).tolist())
+        return self._direct_conflict or tuple(cone.smallest_conflict(self._signed).tolist())
 
     def essential(self) -> tuple[int, ...]:
         return self._essential
@@ -215,7 +215,7 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
 
     @cached_property
     def _separator(self) -> Floats | None:
-        """One that fits. None in a conflict, and in a gap so thin that estimates are blind."""
+        """A separator that fits the answers; None if they conflict or leave too thin a gap."""
         signed, separator = self._signed, self._gaussian.mean
         if cone.fits(signed, separator):
             return separator
@@ -223,8 +223,8 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
         return separator if cone.fits(signed, separator) else None
 
     @cached_property
-    def _vindicated(self) -> bool:
-        """Whether a guess from at most half the answers got the rest right, against the odds.
+    def _has_wide_gap(self) -> bool:
+        """Whether a fit to at most half the answers got the rest right, although that was unlikely.
 
         Classes with a wide gap between them do that. The prior expects no gap, and in many
         columns would take thousands of answers to lose its last doubts.
@@ -232,14 +232,17 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
         signed = self._signed
         for count in (2**power for power in range(4, len(signed).bit_length() - 1)):
             mean, log_mass = self.family.earlier(self.answers[:count])
-            later, unlikely = signed[count:], self._gaussian.log_mass - log_mass < math.log(_FLUKE)
+            later, unlikely = (
+                signed[count:],
+                self._gaussian.log_mass - log_mass < math.log(_UNLIKELY),
+            )
             if unlikely and 0 < later.positive.sum() < len(later) and cone.fits(later, mean):
                 return True
         return False
 
     @cached_property
-    def _opposed(self) -> tuple[int, ...]:
-        """The places of two answers that differ at one point, if there are any."""
+    def _direct_conflict(self) -> tuple[int, ...]:
+        """The indices of two answers that differ at one point, if there are any."""
         places: dict[tuple[int, bool], int] = {}
         for place, (point, positive) in enumerate(self.answers):
             if (point, not positive) in places:
@@ -273,13 +276,13 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
         signed, drawn = self._signed, gaussian.draw(_DRAWS, self.rng(_DRAW_STREAM))
         # Leaving out the safest answers can only add doubt.
         safety = signed.floats @ gaussian.mean / gaussian.deviations(signed.floats)
-        tightest = np.argsort(safety)[:_WITNESSES]
-        witnesses = drawn[cone.fits(signed[tightest], drawn)][:_WITNESSES]
-        if len(witnesses) < _WITNESSES / 4:
+        tightest = np.argsort(safety)[:_SEPARATORS]
+        separators = drawn[cone.fits(signed[tightest], drawn)][:_SEPARATORS]
+        if len(separators) < _SEPARATORS / 4:
             return all_count
         directions = self.family.directions(points)
         directions *= np.sign(directions @ gaussian.mean)[:, None]
-        return np.asarray((witnesses @ directions.T).min(axis=0) <= 0)
+        return np.asarray((separators @ directions.T).min(axis=0) <= 0)
 
     def _prove(self, labels: Labels) -> None:
         # What fewer answers force, these force too: starting from there only saves time.

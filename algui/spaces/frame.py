@@ -7,13 +7,15 @@ import numpy as np
 from algui.arrays import Floats
 
 HEIGHT = 0.5
-"""The constant last coordinate, whose weight is a separator's offset."""
+"""The constant that is appended to each point, so that a separator needs no separate offset."""
 _BLOCK_VALUES = 2**16
 
 
 class Frame:
-    """Drops a pool's constant columns, divides the others by their range, centres the pool, and
-    scales it to a root-mean-square radius of one. It never copies the whole pool.
+    """Normalised coordinates for a pool, computed without copying it.
+
+    Constant columns are dropped, and the others are divided by their range. Then the pool is
+    centred, and scaled to a root-mean-square radius of one.
 
     >>> points = np.array([[10.0, 7.0], [30.0, 7.0]])
     >>> Frame(points).lift(points).tolist()
@@ -39,7 +41,7 @@ class Frame:
         radius = np.sqrt(np.sum((squares / len(points) - self._mean**2) / span**2))
         self._factor = 1 / (span * radius)
         # Otherwise weights in the input's units could overflow, or their products cancel.
-        self._tame = bool(np.all((np.abs(exponents) < 500) & (span > 1e-4)))
+        self._moderate_scale = bool(np.all((np.abs(exponents) < 500) & (span > 1e-4)))
 
     @property
     def width(self) -> int:
@@ -64,7 +66,7 @@ class Frame:
 
     def dot(self, points: Floats, separator: Floats) -> Floats:
         """``lift(points) @ separator``, in one pass and without the copy."""
-        if not self._tame:
+        if not self._moderate_scale:
             parts = [self.lift(points[block]) @ separator for block in blocks(*points.shape)]
             return np.concatenate(parts)
         scaled = separator[:-1] * self._factor

@@ -14,28 +14,32 @@ import numpy as np
 from algui.arrays import Floats
 
 LEAST_BLUR = 1e-6
-"""Stands for a sharp step. It keeps the fit finite even when the answers contradict each other."""
+"""The width of a nearly sharp step. It keeps the fit finite even if the answers conflict."""
 MAX_SWEEPS = 200
 SETTLED = 1e-3
 """The fit ends when no answer would move its own mean by more standard deviations than this."""
 
 
 @dataclass(frozen=True, eq=False)
-class Squeeze:
-    """A square matrix: ``left`` itself, or the identity plus ``left @ right`` if that is less."""
+class CompactMatrix:
+    """A square matrix: ``left`` itself, or the identity plus ``left @ right`` to save memory."""
 
     left: Floats
     right: Floats | None = None
 
     @classmethod
-    def within(cls, basis: Floats, matrix: Floats) -> "Squeeze":
+    def within(cls, basis: Floats, matrix: Floats) -> "CompactMatrix":
         """Acts as ``matrix`` in the span of orthonormal columns, and changes nothing outside it."""
         width, count = basis.shape
         right = (matrix - np.eye(count)) @ basis.T
         return cls(basis, right) if 2 * count < width else cls(np.eye(width) + basis @ right)
 
-    def transposed(self) -> "Squeeze":
-        return Squeeze(self.left.T) if self.right is None else Squeeze(self.right.T, self.left.T)
+    def transposed(self) -> "CompactMatrix":
+        return (
+            CompactMatrix(self.left.T)
+            if self.right is None
+            else CompactMatrix(self.right.T, self.left.T)
+        )
 
     def __call__(self, vectors: Floats) -> Floats:
         """The product of rows with this matrix."""
@@ -48,10 +52,10 @@ class Squeeze:
 
 @dataclass(frozen=True, eq=False)
 class Gaussian:
-    """The law of ``mean`` + S·u for a standard normal u. By default, that is the prior."""
+    """The distribution of ``mean`` + S·u for a standard normal u. By default, that is the prior."""
 
     mean: Floats
-    factors: tuple[Squeeze, ...] = ()
+    factors: tuple[CompactMatrix, ...] = ()
     """Their product is S."""
     log_mass: float = 0.0
     """The logarithm of the prior's share that fits the answers, or of their mean weight."""
@@ -82,7 +86,7 @@ class Gaussian:
 
 
 def blur_for(error_rate: float) -> float:
-    """The width of the probit. Without one, a fit that may doubt answers swings between them."""
+    """The width of the probit. With no width, a fit to conflicting answers would oscillate."""
     return max(error_rate / 2, LEAST_BLUR)
 
 
@@ -109,12 +113,12 @@ def fit(answers: Floats, error_rate: float = 0.0, start: Gaussian | None = None)
         moves = (change[1] - change[0] * means) * np.sqrt(variances)
         if np.abs([moves, change[0] * variances]).max(initial=0) < SETTLED:
             break
-        # All sites move at once, so similar answers overshoot together: slow down on a swing.
+        # All sites move at once, so similar answers overshoot together: slow down if they do.
         step = max(step * 0.7, 0.05) if moves @ last < 0 else min(step * 1.1, 0.8)
         last = moves
     log_mass = log_terms.sum() + np.log(np.diag(root)).sum() + sites[1] @ means / 2
     shift = start.offsets(mean if basis is None else basis @ mean)
-    factor = Squeeze(root) if basis is None else Squeeze.within(basis, root)
+    factor = CompactMatrix(root) if basis is None else CompactMatrix.within(basis, root)
     return Gaussian(
         start.mean + shift, (*start.factors, factor), start.log_mass + min(float(log_mass), 0.0)
     )
@@ -131,7 +135,7 @@ def _posterior(vectors: Floats, sites: Floats) -> tuple[Floats, Floats]:
 
 
 def _inverse(upper: Floats) -> Floats:
-    """By halves, which is several times quicker than numpy's inverse of a general matrix.
+    """Invert a triangular matrix by halves, which is several times quicker than numpy's inverse.
 
     SciPy has a routine for this, but its threads and numpy's slow each other down in a loop.
     """

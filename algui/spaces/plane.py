@@ -18,8 +18,8 @@ from algui.geometry.sweep import Sweep
 from algui.pools.labelings import Labelings, Table, check_table_size
 from algui.pools.pool import Pool
 from algui.progress import Progress, silent
-from algui.spaces.base import Facts, Family, Split, VersionSpace
-from algui.spaces.swept import SweptLabelings, Tally, Trial
+from algui.spaces.base import Family, PointAnswers, Split, VersionSpace
+from algui.spaces.swept import AnsweredSweep, SweptLabelings, Totals
 
 EXACT_POINTS = 1_000
 SAMPLE_POINTS = 300
@@ -75,7 +75,7 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
         disputed = np.flatnonzero(labels == UNKNOWN)
         lines = self._cone.generators
         if parent is not None and parent._cone is not None and len(lines) > _FEW_LINES:
-            disputed = self._affected(disputed, parent._cone.generators, lines)
+            disputed = self._maybe_forced(disputed, parent._cone.generators, lines)
         for block, signs in self.family.geometry.signs(lines, disputed):
             never_below, never_above = signs.min(axis=0) >= 0, signs.max(axis=0) <= 0
             labels[disputed[block]] = 2 * never_below.view(np.int8) + never_above + UNKNOWN
@@ -83,35 +83,35 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
 
     @cached_property
     def split(self) -> Split:
-        tally, places = self._tally, self._trial.places(self._scored)
-        positive = tally.positive[places]
+        totals, places = self._totals, self._answered_sweep.places(self._scored)
+        positive = totals.positive[places]
         if self.tolerant:
             counts = np.full(len(places), self.size // 2)
-            return Split(self._scored, positive, tally.total - positive, counts, self.exact)
+            return Split(self._scored, positive, totals.total - positive, counts, self.exact)
         whole = positive.astype(np.int64)
-        counts = whole if self.exact else (self.size / tally.total * positive).astype(np.int64)
-        return Split(self._scored, whole, int(tally.total) - whole, counts, self.exact)
+        counts = whole if self.exact else (self.size / totals.total * positive).astype(np.int64)
+        return Split(self._scored, whole, int(totals.total) - whole, counts, self.exact)
 
     @cached_property
     def size(self) -> int:
         if self.empty:
             return 0
-        tally, swept = self._tally, len(self._trial.sweep)
-        found = tally.everything if self.tolerant else int(tally.total)
+        totals, swept = self._totals, len(self._answered_sweep.sweep)
+        found = totals.everything if self.tolerant else int(totals.total)
         if self.exact:
             return found
         growth = len(self._open_points) / len(self._scored) if len(self._scored) else 1
         if self.tolerant:
             growth = len(self.pool.points) / swept
-        collinear = tally.everything == 2 * swept
+        collinear = totals.everything == 2 * swept
         return round(found * (growth if collinear else growth**2))
 
     @property
     def mass(self) -> Fraction | float:
-        tally, root = self._tally, self.given(())
+        totals, root = self._totals, self.given(())
         if self.tolerant:
-            scale = self.family.weigh(np.array(tally.fewest_mistakes))
-            return float(scale * tally.total / tally.everything)
+            scale = self.family.mistake_weights(np.array(totals.fewest_mistakes))
+            return float(scale * totals.total / totals.everything)
         return Fraction(self.size, root.size) if root.exact else min(1, self.size / root.size)
 
     @cached_property
@@ -121,7 +121,7 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
             disputed = np.flatnonzero(self.forced == UNKNOWN)
             chances[disputed] = self._votes(disputed)
         elif self.tolerant:
-            chances[self._trial.sweep.points] = self._tally.positive / self._tally.total
+            chances[self._answered_sweep.sweep.points] = self._totals.positive / self._totals.total
         else:
             chances[self.split.points] = self.split.chances
         return frozen(chances)
@@ -145,19 +145,21 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
         return smallest_conflict(self._labeled(self.answers))
 
     def essential(self) -> tuple[int, ...]:
-        return tuple(point for point, _ in self._binding)
+        return tuple(point for point, _ in self._relevant_answers)
 
     def count(self, progress: Progress = silent) -> int:
         if self.exact or self.empty:
             return self.size
-        tally = self._whole_trial(MAX_COUNTED_POINTS, "count").tally(progress)
-        return tally.everything if self.tolerant else int(tally.total)
+        totals = self._whole_sweep(MAX_COUNTED_POINTS, "count").totals(progress)
+        return totals.everything if self.tolerant else int(totals.total)
 
     def labelings(self, progress: Progress = silent) -> Labelings:
         if not len(self.pool.points):
             return Table.uniform(np.zeros((1, 0), np.bool_))
-        trial = self._whole_trial(MAX_LISTED_POINTS, "list")
-        return SweptLabelings(trial, self.forced, tolerant=self.tolerant, progress=progress)
+        answered_sweep = self._whole_sweep(MAX_LISTED_POINTS, "list")
+        return SweptLabelings(
+            answered_sweep, self.forced, tolerant=self.tolerant, progress=progress
+        )
 
     def table(self) -> Table:
         labelings = self.labelings()
@@ -165,7 +167,7 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
         if not self.tolerant:
             return Table.uniform(labelings.cells())
         mistakes = labelings.mistakes(self.answers)
-        return Table(labelings.cells(), self.family.weigh(mistakes - mistakes.min()))
+        return Table(labelings.cells(), self.family.mistake_weights(mistakes - mistakes.min()))
 
     def draw(self, count: int, rng: np.random.Generator) -> Bools:
         if not len(self._scored):
@@ -176,18 +178,18 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
     def radius(self) -> int:
         if not self.exact:
             return super().radius()
-        return self._trial.radius(self.guess, self.pool.multiplicity)
+        return self._answered_sweep.radius(self.guess, self.pool.multiplicity)
 
     def _parent_with(self, known: str) -> Self | None:
-        """The space before the last answer, if it happens to have worked out ``known`` already."""
+        """The space before the last answer, if it has already computed the property ``known``."""
         parent: Self | None = self.family.alive.get(self.answers[:-1]) if self.answers else None
         return parent if parent is not None and known in vars(parent) else None
 
-    def _affected(self, points: Indices, before: list[Vector], after: list[Vector]) -> Indices:
-        """Of points that were disputed, a few among which are all that no longer are.
+    def _maybe_forced(self, points: Indices, before: list[Vector], after: list[Vector]) -> Indices:
+        """A small subset of these open points that includes all that the last answer forced.
 
-        For those, a line that is gone must disagree with every line that is left. This keeps the
-        cost of an answer flat where the hull has hundreds of corners, as on a circle.
+        At such a point, a line that the answer removed disagrees with every line that is left.
+        Testing only these keeps answers quick where the hull has hundreds of corners.
         """
         gone, left = list(set(before) - set(after)), [after[0], *set(after) - set(before)]
         affected = np.zeros(len(points), np.bool_)
@@ -197,7 +199,7 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
             affected[block] |= (old > 0).any(axis=0) & (new.max(axis=0) <= 0)
         return points[affected]
 
-    def _labeled(self, answers: Facts) -> list[Labeled]:
+    def _labeled(self, answers: PointAnswers) -> list[Labeled]:
         vectors = self.family.geometry.vectors(np.array([point for point, _ in answers], np.intp))
         return [(vector, positive) for vector, (_, positive) in zip(vectors, answers, strict=True)]
 
@@ -213,8 +215,8 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
         return np.flatnonzero(self.open)
 
     @cached_property
-    def _binding(self) -> Facts:
-        """The answers that the masses depend on: unless tolerant, those that no others force."""
+    def _relevant_answers(self) -> PointAnswers:
+        """The answers that the masses depend on: all if tolerant, else those not implied."""
         if self.tolerant:
             if len(self.answers) <= MAX_TOLERANT_ANSWERS:
                 return self.answers
@@ -243,39 +245,43 @@ class PlaneSpace(VersionSpace[PlaneFamily]):
             return np.union1d(sample, self.family.geometry.outermost(points))
         return np.unique(sample)
 
-    def _trial_of(self, points: Indices) -> Trial:
-        answered = np.array([point for point, _ in self._binding], np.intp)
-        return Trial(Sweep(self.family.geometry, np.union1d(points, answered)), self._binding)
+    def _sweep_of(self, points: Indices) -> AnsweredSweep:
+        answered = np.array([point for point, _ in self._relevant_answers], np.intp)
+        return AnsweredSweep(
+            Sweep(self.family.geometry, np.union1d(points, answered)), self._relevant_answers
+        )
 
     @cached_property
-    def _trial(self) -> Trial:
-        return self._trial_of(self._scored)
+    def _answered_sweep(self) -> AnsweredSweep:
+        return self._sweep_of(self._scored)
 
-    def _whole_trial(self, limit: int, verb: str) -> Trial:
+    def _whole_sweep(self, limit: int, verb: str) -> AnsweredSweep:
         points = np.flatnonzero(self.forced == UNKNOWN)
         TooLargeError.check(len(points), limit, f"open points to {verb} their labelings")
-        return self._trial if self.exact else self._trial_of(points)
+        return self._answered_sweep if self.exact else self._sweep_of(points)
 
     @cached_property
-    def _tally(self) -> Tally:
+    def _totals(self) -> Totals:
         if not len(self.pool.points):
-            return Tally(1, 1, np.zeros(0))
+            return Totals(1, 1, np.zeros(0))
         if self.tolerant:
-            return self._trial.tolerant_tally(self.family.weigh)
-        return self._trial.tally()
+            return self._answered_sweep.tolerant_totals(self.family.mistake_weights)
+        return self._answered_sweep.totals()
 
     def _drawn(self, count: int, rng: np.random.Generator) -> tuple[SweptLabelings, Indices]:
-        labelings = SweptLabelings(self._trial, self.forced, tolerant=self.tolerant)
-        weights = self.family.weigh((labelings.errors - labelings.errors.min()).astype(np.intp))
+        labelings = SweptLabelings(self._answered_sweep, self.forced, tolerant=self.tolerant)
+        weights = self.family.mistake_weights(
+            (labelings.errors - labelings.errors.min()).astype(np.intp)
+        )
         return labelings, rng.choice(len(labelings), count, p=weights / weights.sum())
 
     def _votes(self, points: Indices) -> Floats:
         """The share of lines, drawn from the sample's labelings, that call each point positive."""
         geometry = self.family.geometry
         labelings, which = self._drawn(_VOTERS, self.rng(_VOTE))
-        lines = labelings.lines(which, geometry.shadows(self._trial.sweep.points))
+        lines = labelings.lines(which, geometry.approximations(self._answered_sweep.sweep.points))
         blocks = np.array_split(points, 1 + len(points) // 1024)
         votes = np.concatenate(
-            [(lines @ geometry.shadows(some) > 0).sum(axis=0) for some in blocks]
+            [(lines @ geometry.approximations(some) > 0).sum(axis=0) for some in blocks]
         )
         return np.asarray((votes + 0.5) / (_VOTERS + 1), np.float64)

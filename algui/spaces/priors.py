@@ -14,9 +14,9 @@ from algui.pools.labelings import Table
 from algui.spaces.frame import HEIGHT, Frame
 
 LEAST_MASS = 1e-16
-"""Floats cannot resolve a thinner cell or margin, and every labeling must keep some mass."""
+"""The least weight of a labeling. Floats cannot measure a smaller volume or margin."""
 MAX_MARGIN_LABELINGS = 20_000
-"""In three or more columns, where each margin is a quadratic program."""
+"""The limit in three or more columns, where each margin is a quadratic program."""
 
 _BLOCK_CELLS = 2**19
 _FILTER_BITS = 24
@@ -71,7 +71,7 @@ def _at_least_planar(points: Floats) -> Floats:
 
 
 class _Index:
-    """Finds labelings by a 64-bit sum, which flipping one point changes by that point's code."""
+    """Finds a labeling by its hash: the sum of a random 64-bit code for each positive point."""
 
     def __init__(self, matrix: Bools) -> None:
         self.codes = np.random.default_rng(0).integers(2**64, size=matrix.shape[1], dtype=np.uint64)
@@ -94,7 +94,7 @@ def _essential_points(matrix: Bools) -> Iterator[tuple[NDArray[np.intp], NDArray
     Those points are the walls of the labeling's cell, and they alone decide its widest margin.
     """
     index, low = _Index(matrix), np.uint64(2**_FILTER_BITS - 1)
-    plausible = np.zeros(2**_FILTER_BITS, np.bool_)  # Spares all but a few of the searches.
+    plausible = np.zeros(2**_FILTER_BITS, np.bool_)  # A quick filter before the search.
     plausible[index.sums & low] = True
     step = 1 + _BLOCK_CELLS // max(1, matrix.shape[1])
     for start in range(0, len(matrix), step):
@@ -126,7 +126,11 @@ def _perimeters(corners: Floats) -> Floats:
 
 
 def _planar_margins(corners: Floats, positive: Bools) -> Floats:
-    """The best normal runs along a pair of opposite points, or across a pair of like ones."""
+    """The widest margin of each labeling in the plane, given its essential points.
+
+    The best line is at a right angle to two points of different classes, or parallel to two points
+    of one class.
+    """
     best = np.zeros(len(corners))
     for first, second in combinations(range(corners.shape[1]), 2):
         normal = corners[:, first] - corners[:, second]
@@ -141,7 +145,7 @@ def _planar_margins(corners: Floats, positive: Bools) -> Floats:
 
 
 def _sampled_shares(normals: Floats, matrix: Bools, seed: int) -> Floats:
-    """Shares of random separators, each also reversed. A cell that none hits gets half a hit."""
+    """Each labeling's share of many random separators. One never drawn counts as half a draw."""
     normals = np.linalg.qr(normals.T).R.T  # The same angles, in no more columns than rows.
     index, rng = _Index(matrix), np.random.default_rng(seed)
     hits = np.zeros(len(matrix))

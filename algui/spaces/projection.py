@@ -1,4 +1,4 @@
-"""The flat picture of a pool with many columns. It is only drawn, and decides no label."""
+"""Projects a pool of many columns onto a plane for drawing. No label depends on it."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Projection:
     """A pool in its first two principal components, after each column is divided by its range."""
 
     points: Floats
-    """As (``pool.points``, 2)."""
+    """An (x, y) for each of ``pool.points``."""
     shown: float
     """The share of the pool's variance that the two components hold."""
 
@@ -36,7 +36,7 @@ def principal_axes(centred: Floats) -> tuple[Floats, float]:
 
 @per_pool
 def project(pool: Pool) -> Projection:
-    """The same picture for the same pool, computed once."""
+    """The pool's projection. It is computed once, and is the same in every run."""
     points = pool.points
     frame = Frame(points)
     sample = np.random.default_rng(0).choice(len(points), min(len(points), SAMPLE), replace=False)

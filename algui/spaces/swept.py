@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algui.arrays import Bools, Floats, Indices, Labels
-from algui.geometry.sweep import Fan, Sweep
+from algui.geometry.sweep import HalfTurns, Sweep
 from algui.pools.labelings import Labelings
 from algui.progress import Progress, silent
-from algui.spaces.base import Facts
+from algui.spaces.base import PointAnswers
 
 _BLOCK_CELLS = 2**20
 
@@ -20,21 +20,21 @@ Weigh = Callable[[Indices], Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Totals:
     """Totals over the labelings of a sweep. Arrays follow the sweep's order of points."""
 
     everything: int
-    """The labelings, whether or not they fit."""
+    """How many labelings there are, whether or not they fit."""
     total: float
     positive: Floats
     fewest_mistakes: int = 0
     """Tolerant weights are relative to a labeling with this many, so as not to underflow."""
 
 
-class Trial:
-    """A sweep held against answers, all of which are on its points."""
+class AnsweredSweep:
+    """A sweep, and answers about some of its points. It counts the labelings that fit them."""
 
-    def __init__(self, sweep: Sweep, answers: Facts) -> None:
+    def __init__(self, sweep: Sweep, answers: PointAnswers) -> None:
         self.sweep = sweep
         self._ascending = np.argsort(sweep.points)
         points, positive = np.array(answers, np.intp).reshape(-1, 2).T
@@ -51,67 +51,72 @@ class Trial:
         places = self._ascending.take(found, mode="clip")
         return np.where(self.sweep.points[places] == points, places, -1)
 
-    def mistakes(self, progress: Progress = silent) -> Iterator[tuple[Fan, Counts, Counts]]:
-        """Each fan, with the mistakes of its stops' labelings and of their complements."""
-        for fan in self.sweep.fans(progress):
-            named = fan.sums(self._costs)
+    def mistakes(self, progress: Progress = silent) -> Iterator[tuple[HalfTurns, Counts, Counts]]:
+        """For each batch of half turns, the answers that each labeling and its opposite miss."""
+        for turns in self.sweep.half_turns(progress):
+            named = turns.sums(self._costs)
             named += self._positives
-            yield fan, named, self._answers - named
+            yield turns, named, self._answers - named
 
-    def tally(self, progress: Progress = silent) -> Tally:
+    def totals(self, progress: Progress = silent) -> Totals:
         """Count the labelings that fit every answer."""
         everything, total, positive = 0, 0, np.zeros(len(self.sweep))
-        for fan, named, complement in self.mistakes(progress):
-            fits = fan.stops & (named == 0), fan.stops & (complement == 0)
-            everything += 2 * int(np.count_nonzero(fan.stops))
+        for turns, named, complement in self.mistakes(progress):
+            fits = turns.stops & (named == 0), turns.stops & (complement == 0)
+            everything += 2 * int(np.count_nonzero(turns.stops))
             total += sum(int(np.count_nonzero(each)) for each in fits)
-            positive += fan.positive_mass(*fits)
-        return Tally(everything, total, positive)
+            positive += turns.positive_mass(*fits)
+        return Totals(everything, total, positive)
 
-    def tolerant_tally(self, weigh: Weigh) -> Tally:
+    def tolerant_totals(self, weigh: Weigh) -> Totals:
         """Weigh every labeling by its mistakes."""
         weights = weigh(np.arange(self._answers + 1))
         everything, total, positive = 0, 0.0, np.zeros(len(self.sweep))
         fewest = self._answers
-        for fan, *both in self.mistakes():
-            least = int(np.minimum(*both).min(where=fan.stops, initial=fewest))
+        for turns, *both in self.mistakes():
+            least = int(np.minimum(*both).min(where=turns.stops, initial=fewest))
             total, positive = total * weights[fewest - least], positive * weights[fewest - least]
             fewest = least
-            masses = [weights.take(each - fewest, mode="clip") * fan.stops for each in both]
-            everything += 2 * int(np.count_nonzero(fan.stops))
+            masses = [weights.take(each - fewest, mode="clip") * turns.stops for each in both]
+            everything += 2 * int(np.count_nonzero(turns.stops))
             total += sum(each.sum() for each in masses)
-            positive += fan.positive_mass(*masses)
-        return Tally(everything, float(total), positive.clip(0, total), fewest)
+            positive += turns.positive_mass(*masses)
+        return Totals(everything, float(total), positive.clip(0, total), fewest)
 
     def radius(self, centre: Bools, rows: Indices) -> int:
         """The most rows on which a fitting labeling differs from ``centre``; both are by point."""
         centre, rows = centre[self.sweep.points], rows[self.sweep.points]
         costs = np.where(centre, -rows, rows).astype(np.int32)
         farthest = 0
-        for fan, named, complement in self.mistakes():
-            distance = fan.sums(costs) + rows[centre].sum()
+        for turns, named, complement in self.mistakes():
+            distance = turns.sums(costs) + rows[centre].sum()
             for each, mistakes in ((distance, named), (rows.sum() - distance, complement)):
-                farthest = each.max(where=fan.stops & (mistakes == 0), initial=farthest)
+                farthest = each.max(where=turns.stops & (mistakes == 0), initial=farthest)
         return int(farthest)
 
 
 class SweptLabelings(Labelings):
-    """Labelings named by pivot and stop: a few bytes each, beside one rank per pair of points."""
+    """Labelings stored as a pivot and a stop: a few bytes each, plus two per pair of points."""
 
     def __init__(
-        self, trial: Trial, rest: Labels, *, tolerant: bool, progress: Progress = silent
+        self,
+        answered_sweep: AnsweredSweep,
+        rest: Labels,
+        *,
+        tolerant: bool,
+        progress: Progress = silent,
     ) -> None:
         """``rest`` labels the points that the sweep leaves out."""
-        self._trial, self._rest = trial, rest
-        count = len(trial.sweep)
+        self._answered_sweep, self._rest = answered_sweep, rest
+        count = len(answered_sweep.sweep)
         self._rank = np.empty((count, count), np.int16)
         found = []
-        for fan, *both in trial.mistakes(progress):
-            self._rank[fan.pivots[:, None], fan.order] = np.arange(count)
+        for turns, *both in answered_sweep.mistakes(progress):
+            self._rank[turns.pivots[:, None], turns.order] = np.arange(count)
             mistakes = np.stack(both, axis=2)
-            kept = np.nonzero(fan.stops[:, :, None] & (tolerant | (mistakes == 0)))
+            kept = np.nonzero(turns.stops[:, :, None] & (tolerant | (mistakes == 0)))
             row, stop, flipped = kept
-            names = [fan.pivots[row], stop, fan.order[row, stop], flipped, mistakes[kept]]
+            names = [turns.pivots[row], stop, turns.order[row, stop], flipped, mistakes[kept]]
             found.append(np.array(names, np.int16))
         self._pivot, self._stop, self._met, self._flipped, self.errors = np.hstack(found)
 
@@ -121,7 +126,7 @@ class SweptLabelings(Labelings):
     def cells(self, which: Indices | None = None, points: Indices | None = None) -> Bools:
         which = np.arange(len(self)) if which is None else which
         points = np.arange(len(self._rest)) if points is None else points
-        places = self._trial.places(points)
+        places = self._answered_sweep.places(points)
         ranks, left_out = self._rank[:, places[places >= 0]], places < 0
         cells = np.empty((len(which), len(points)), np.bool_)
         cells[:, left_out] = self._rest[points[left_out]] == 1
@@ -135,8 +140,8 @@ class SweptLabelings(Labelings):
             cells[start : start + step, swept] = unmet ^ higher ^ (self._flipped[some, None] == 0)
         return cells
 
-    def lines(self, which: Indices, shadows: Floats) -> Floats:
+    def lines(self, which: Indices, approximations: Floats) -> Floats:
         """A (which, 3) array of lines that nearly realize these labelings of the sweep's points."""
-        lines = np.cross(shadows.T[self._pivot[which]], shadows.T[self._met[which]])
+        lines = np.cross(approximations.T[self._pivot[which]], approximations.T[self._met[which]])
         lines[self._pivot[which] == len(self._rank) - 1] = 0, 0, 1
         return np.where(self._flipped[which, None], -lines, lines)

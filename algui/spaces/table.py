@@ -45,11 +45,11 @@ class TableSpace(VersionSpace[TableFamily]):
         if not self.tolerant:
             return whole.take(np.flatnonzero(self._mistakes == 0))
         # Relative to the best labeling, so that the weights cannot all underflow.
-        penalty = self.family.weigh(self._mistakes - self._mistakes.min())
+        penalty = self.family.mistake_weights(self._mistakes - self._mistakes.min())
         return Table(whole.matrix, _shares(whole.weights) * penalty, whole.names, whole.exact)
 
     @cached_property
-    def _everywhere(self) -> Split:
+    def _split_of_all(self) -> Split:
         """The split of every point, open or not."""
         matrix, weights = self._left.matrix, self._left.weights
         positive, negative = np.zeros((2, matrix.shape[1]), weights.dtype)
@@ -77,7 +77,7 @@ class TableSpace(VersionSpace[TableFamily]):
     def mass(self) -> Fraction | float:
         whole = self.family.table.weights
         if self.tolerant:
-            return float(_shares(whole) @ self.family.weigh(self._mistakes))
+            return float(_shares(whole) @ self.family.mistake_weights(self._mistakes))
         if whole.dtype.kind == "f":
             return float(self._left.weights.sum() / whole.sum())
         return Fraction(int(self._left.weights.sum()), int(whole.sum()))
@@ -92,7 +92,7 @@ class TableSpace(VersionSpace[TableFamily]):
 
     @cached_property
     def split(self) -> Split:
-        points, every = np.flatnonzero(self.open), self._everywhere
+        points, every = np.flatnonzero(self.open), self._split_of_all
         assert every.positive_count is not None
         return Split(
             points,
@@ -104,7 +104,7 @@ class TableSpace(VersionSpace[TableFamily]):
 
     @cached_property
     def chances(self) -> Floats:
-        return frozen(np.where(self.forced == UNKNOWN, self._everywhere.chances, self.forced))
+        return frozen(np.where(self.forced == UNKNOWN, self._split_of_all.chances, self.forced))
 
     def conflict(self) -> tuple[int, ...]:
         matrix = self.family.table.matrix

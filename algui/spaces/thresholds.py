@@ -31,7 +31,7 @@ class ThresholdFamily(Family):
 
 
 @dataclass(frozen=True, eq=False)
-class _Cuts(Labelings):
+class _ThresholdLabelings(Labelings):
     thresholds: Indices
     rank: Indices
 
@@ -57,7 +57,7 @@ class ThresholdSpace(VersionSpace[ThresholdFamily]):
     @property
     def mass(self) -> Fraction | float:
         if self.tolerant:
-            return float(self.family.weigh(self._mistakes()).mean())
+            return float(self.family.mistake_weights(self._mistakes()).mean())
         return Fraction(self.size, len(self.pool.points) + 1)
 
     @cached_property
@@ -91,7 +91,7 @@ class ThresholdSpace(VersionSpace[ThresholdFamily]):
         return tuple(point for point in dict(self.answers) if self.family.rank[point] in nearest)
 
     def labelings(self, progress: Progress = silent) -> Labelings:
-        return _Cuts(np.arange(self._left.start, self._left.stop), self.family.rank)
+        return _ThresholdLabelings(np.arange(self._left.start, self._left.stop), self.family.rank)
 
     def table(self) -> Table:
         check_table_size(self.size, len(self.pool.points))
@@ -120,7 +120,7 @@ class ThresholdSpace(VersionSpace[ThresholdFamily]):
         return range(ranks[~positive].max(initial=-1) + 1, ranks[positive].min(initial=count) + 1)
 
     def _mistakes(self) -> Indices:
-        """For every threshold. Passing an answer makes a positive wrong, and a negative right."""
+        """How many answers each threshold gets wrong."""
         ranks, positive = self._ranked
         steps = np.zeros(len(self.pool.points) + 1, np.intp)
         steps[0] = np.count_nonzero(~positive)
@@ -131,4 +131,4 @@ class ThresholdSpace(VersionSpace[ThresholdFamily]):
         if not self.tolerant:
             return np.ones(self.size, np.int64)
         mistakes = self._mistakes()
-        return self.family.weigh(mistakes - mistakes.min())
+        return self.family.mistake_weights(mistakes - mistakes.min())

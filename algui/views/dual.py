@@ -8,10 +8,10 @@ import numpy as np
 
 from algui.arrays import Bools, Floats
 from algui.errors import InputError, TooLargeError
-from algui.geometry.sphere import Arrangement, arrange
+from algui.geometry.sphere import SphereCells, arrange
 from algui.pools.pool import Pool
 from algui.session.state import State
-from algui.spaces.base import Facts
+from algui.spaces.base import PointAnswers
 from algui.spaces.build import hypotheses_of
 from algui.spaces.frame import Frame
 
@@ -51,8 +51,8 @@ class Dual:
     """A pool's arrangement, and the part of it that fits some answers."""
 
     pool: Pool
-    cells: Arrangement
-    answers: Facts
+    cells: SphereCells
+    answers: PointAnswers
     tolerant: bool
 
     @classmethod
@@ -86,7 +86,7 @@ class Dual:
         return replace(camera.facing(centre), zoom=min(MAX_ZOOM, max(1, zoom)))
 
 
-def _arrangement(points: Floats) -> Arrangement:
+def _arrangement(points: Floats) -> SphereCells:
     """In the volume prior's coordinates, so that a cell's area is its mass under that prior."""
     if not len(points):
         return arrange(points, np.empty((0, 3)))

@@ -47,7 +47,7 @@ def test_a_climb_lists_the_same_labelings_as_brute_force(points):
 def test_trying_one_first_query_of_each_orbit_changes_no_score(symmetry, objective):
     goal, group = OBJECTIVES[objective], getattr(moves, symmetry)
     for size in range(6, 11):
-        points, _ = moves.scattered(size, group, 5, np.random.default_rng(size))
+        points, _ = moves.random_pool(size, group, 5, np.random.default_rng(size))
         table, firsts = moves.line_labelings(points), moves.distinct_under(group, points)
         assert len(firsts) < size or (symmetry, size) == ("THIRD_TURN", 8)
         full = score(State(Pool(points)).root.table(), goal)

@@ -4,7 +4,7 @@ from itertools import count, pairwise
 from algui.lab.examples import example_pool
 from algui.search import effort
 from algui.search.analysis import analyse
-from algui.search.bounds import bracket
+from algui.search.bounds import format_range
 from algui.spaces.build import version_space
 
 
@@ -35,5 +35,5 @@ def test_a_long_limit_does_not_delay_a_quick_proof():
 
 
 def test_a_bracket_is_rounded_outwards():
-    assert bracket(Fraction(2, 3), Fraction(4, 3), 2) == "0.66–1.34"
-    assert bracket(Fraction(11, 10), Fraction(11, 10), 2) == "1.10–1.10"
+    assert format_range(Fraction(2, 3), Fraction(4, 3), 2) == "0.66–1.34"
+    assert format_range(Fraction(11, 10), Fraction(11, 10), 2) == "1.10–1.10"

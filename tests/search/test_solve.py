@@ -141,7 +141,7 @@ def test_lopsided_uniform_tables_equal_the_unpruned_search(seed):
 @given(tables(max_size=40), st.integers(0, 3_000), st.sampled_from(GOALS))
 def test_a_search_that_is_cut_short_tells_the_truth(table, steps, goal):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solve, "_SMALLEST_TIER", 4)
+        patch.setattr(solve, "_SMALLEST_SUBTREE", 4)
         patch.setattr(effort, "_STEPS_PER_CHECK", 1)
         found = Solver(table, Effort(steps=steps)).solve(goal)
     q, truth = (

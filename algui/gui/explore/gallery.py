@@ -10,7 +10,7 @@ from algui.gui.core.store import Store
 from algui.gui.core.theme import Theme
 from algui.gui.explore.sketch import paint_pool, tile_icon
 from algui.gui.kit.widgets import MARGIN, View, button, hbox, label, scrolled, vbox
-from algui.lab.gallery import Exhibit, gallery
+from algui.lab.gallery import GalleryPool, gallery
 from algui.session.state import State
 
 _ICON = 40
@@ -55,7 +55,7 @@ class GalleryPanel(View):
             self.pools.item(place).setIcon(tile_icon(theme, side, paint))
 
     @property
-    def _chosen(self) -> Exhibit:
+    def _chosen(self) -> GalleryPool:
         return gallery()[self.pools.currentRow()]
 
     def _describe(self) -> None:

@@ -11,7 +11,7 @@ from algui.gui.kit.widgets import GAP, View, button, hbox, label, scrolled, set_
 from algui.gui.panels.analysis_job import Analyst
 from algui.lab.objectives import OBJECTIVES
 from algui.search.analysis import Analysis
-from algui.search.bounds import bracket, outwards
+from algui.search.bounds import format_bound, format_range
 from algui.views.tree.whole_tree import is_quick
 
 _TILES = ("q", "depth", "gap")
@@ -76,6 +76,6 @@ def _gap(analysis: Analysis) -> tuple[str, str]:
             f"proven: worst ties {float(greedy):.3f}, optimal {float(best):.3f}",
         )
     if not worst.proven or not optimal.lower_bound:
-        first = f"first ties: at most {outwards(analysis.ratio[1], _PLACES, up=True)}"
-        return f"≥ {outwards(low, _PLACES, up=False)}", f"not yet proven; {first}"
-    return bracket(low, greedy / optimal.lower_bound, _PLACES), "bounds, not yet proven"
+        first = f"first ties: at most {format_bound(analysis.ratio[1], _PLACES, up=True)}"
+        return f"≥ {format_bound(low, _PLACES, up=False)}", f"not yet proven; {first}"
+    return format_range(low, greedy / optimal.lower_bound, _PLACES), "bounds, not yet proven"

@@ -24,7 +24,8 @@ class ObjectiveField(QComboBox):
         return self._objectives[self.currentData()]
 
     def _add_objectives(self) -> None:
-        for objective in map(objective_of, (*OBJECTIVES, *self._plugin.value.objectives.values())):
+        own = map(objective_of, self._plugin.value.objectives.values())
+        for objective in (*OBJECTIVES.values(), *own):
             if objective.name not in self._objectives:
                 self._objectives[objective.name] = objective
                 self.addItem(objective.title, objective.name)

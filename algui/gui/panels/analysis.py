@@ -19,7 +19,7 @@ from algui.gui.panels.analysis_job import DEFAULT_SECONDS, Analyst
 from algui.gui.panels.analysis_trees import SideBySide
 from algui.lab.gallery import gap_ties
 from algui.search.analysis import Analysis
-from algui.search.bounds import bracket, outwards
+from algui.search.bounds import format_bound, format_range
 from algui.search.solve import Solution
 from algui.views.wording import counted
 
@@ -174,9 +174,11 @@ def readout(analysis: Analysis) -> dict[str, str]:
         "Greedy's Q": f"{float(analysis.greedy.expected_queries):.3f}",
         "Optimal Q": f"{float(best):.3f}"
         if optimal.proven
-        else bracket(optimal.lower_bound, best, 2),
+        else format_range(optimal.lower_bound, best, 2),
         "Worst depth": f"{analysis.greedy.worst_queries:,}",
-        "True ratio": f"{analysis.ratio[0]:.4f}" if optimal.proven else bracket(*analysis.ratio, 4),
+        "True ratio": f"{analysis.ratio[0]:.4f}"
+        if optimal.proven
+        else format_range(*analysis.ratio, 4),
         "Theorem 3's guarantee": "none" if guarantee in (0, math.inf) else f"{guarantee:.1f}",
         "Best ties": _tied(analysis.best_ties, up=True),
         "Worst ties": _tied(analysis.worst_ties, up=False),
@@ -190,7 +192,7 @@ def _tied(solution: Solution, *, up: bool) -> str:
     value = solution.tree.expected_queries
     if solution.proven:
         return f"{float(value):.3f}"
-    return f"at {'most' if up else 'least'} {outwards(value, 3, up=up)}"
+    return f"at {'most' if up else 'least'} {format_bound(value, 3, up=up)}"
 
 
 def _footnote(analysis: Analysis) -> str:

@@ -15,7 +15,7 @@ from algui.gui.core.values import Workspace
 from algui.gui.kit.plot import Plot
 from algui.gui.kit.widgets import GAP, View, hbox, label, vbox
 from algui.progress import Progress
-from algui.spaces.base import AnySpace, Facts
+from algui.spaces.base import AnySpace, PointAnswers
 from algui.views.ticks import power_ticks, whole_ticks
 
 MAX_STEPS = 80
@@ -37,7 +37,7 @@ class Course:
     """The steps of a run, by the answers that led to each."""
 
     space: AnySpace
-    steps: dict[Facts, CourseStep]
+    steps: dict[PointAnswers, CourseStep]
 
     @property
     def counts_down(self) -> bool:

@@ -8,7 +8,7 @@ from algui.gui.kit.fields import Column, Readout, choice_field
 from algui.gui.kit.widgets import GAP, View, button, hbox, label, set_role, vbox
 from algui.gui.teach.duel_round import Duel, Opponent, Phase
 from algui.gui.teach.race_chart import Chart, Curve
-from algui.lab.duel import Rival, Rivals, course, greedy_moves
+from algui.lab.duel import Rival, Rivals, greedy_moves, spaces_so_far
 from algui.views.wording import counted
 
 _OPPONENTS = (
@@ -62,7 +62,9 @@ class DuelPanel(View):
     def _plot(self, begun: bool) -> None:
         duel, curves = self.duel, []
         if begun:
-            curves = [Curve.per_answer("you", [s.size or 0 for s in course(duel.played.space)], 2)]
+            curves = [
+                Curve.per_answer("you", [s.size or 0 for s in spaces_so_far(duel.played.space)], 2)
+            ]
         if duel.rivals:
             curves.append(Curve.per_answer("greedy", duel.rivals.greedy.left, 0))
             name = self.optimal.title.text().lower()

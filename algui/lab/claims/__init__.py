@@ -24,7 +24,18 @@ _CHECKS = (
 
 
 def check_claims(progress: Progress = silent) -> list[Claim]:
-    """Each result in the paper's order, checked with the strategies that sessions use."""
+    """Recompute each result of the paper, with the strategies that sessions use.
+
+    Parameters
+    ----------
+    progress : callable, optional
+        Called with the share done. An exception from it cancels the work.
+
+    Returns
+    -------
+    list of Claim
+        The results in the paper's order, each with its cases and whether it holds.
+    """
     claims = []
     for done, check in enumerate(_CHECKS):
         progress(done / len(_CHECKS))

@@ -18,18 +18,41 @@ from algui.spaces.build import version_space
 
 @dataclass(frozen=True)
 class Case:
-    """A result on one instance."""
+    """One result of the paper, checked on one pool.
+
+    Attributes
+    ----------
+    instance : str
+        The example that it was checked on.
+    bound : str
+        What the paper promises there.
+    computed : str
+        What was computed.
+    holds : bool
+        Whether the computed value keeps the promise.
+    """
 
     instance: str
     bound: str
-    """What the paper promises on the instance."""
     computed: str
     holds: bool
 
 
 @dataclass(frozen=True)
 class Claim:
-    """One result of the paper. It holds if all its cases do."""
+    """One result of the paper, and how it fared.
+
+    Attributes
+    ----------
+    name : str
+        As in the paper, such as "Theorem 3".
+    statement : str
+        The result in one sentence.
+    cases : tuple of Case
+        The pools that it was checked on.
+    holds : bool
+        Whether it holds in every case.
+    """
 
     name: str
     statement: str
@@ -37,7 +60,7 @@ class Claim:
     holds: bool
 
 
-Finding = tuple[str, str, bool]
+CaseResult = tuple[str, str, bool]
 """On one instance: the paper's bound, the computed value, and whether it keeps the bound."""
 
 
@@ -50,7 +73,7 @@ class Instance:
         self.table = self.space.table()
 
     def tree(self, strategy: str) -> QueryTree:
-        """Just what a run would ask, so that a fault in the strategy shows in the claims."""
+        """The tree of the strategy that sessions use, so that a fault in it fails a claim."""
         return strategy_tree(self.space, STRATEGIES[strategy])
 
     @cached_property
@@ -59,7 +82,7 @@ class Instance:
 
     @cached_property
     def optimal(self) -> QueryTree:
-        """Searched without a limit, so it is proven."""
+        """The optimal tree. The search has no limit, so it is proven."""
         return Solver(self.table, Effort()).solve("optimal").tree
 
     def place(self, labeling: ArrayLike) -> int | None:
@@ -68,13 +91,13 @@ class Instance:
         return int(same.argmax()) if same.any() else None
 
 
-def claim(name: str, statement: str, findings: Iterable[tuple[Instance, Finding]]) -> Claim:
+def claim(name: str, statement: str, findings: Iterable[tuple[Instance, CaseResult]]) -> Claim:
     """Gather what was found on each instance."""
     cases = tuple(Case(instance.title, *finding) for instance, finding in findings)
     return Claim(name, statement, cases, all(case.holds for case in cases))
 
 
-def spelled(queries: Queries) -> str:
-    """Such as "40/7 = 5.714"."""
+def format_queries(queries: Queries) -> str:
+    """A Q as text, such as "40/7 = 5.714"."""
     exact = isinstance(queries, Fraction) and 1 < queries.denominator < 10_000
     return f"{queries} = {float(queries):.4g}" if exact else f"{float(queries):.4g}"

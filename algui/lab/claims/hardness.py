@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 
 from algui.arrays import Bools
-from algui.lab.claims.claim import Claim, Finding, Instance, claim, spelled
+from algui.lab.claims.claim import CaseResult, Claim, Instance, claim, format_queries
 from algui.search.strategies import STRATEGIES
 from algui.spaces.cover import smallest_cover
 
 
 def figure1() -> Claim:
-    def on(m: int) -> tuple[Instance, Finding]:
+    def on(m: int) -> tuple[Instance, CaseResult]:
         line = Instance(f"figure1,m={m}")
         most, worst = math.ceil(math.log2(m + 1)), line.greedy.worst_queries
         return line, (
@@ -26,7 +26,7 @@ def figure1() -> Claim:
 
 
 def claim1() -> Claim:
-    def on(m: int) -> tuple[Instance, Finding]:
+    def on(m: int) -> tuple[Instance, CaseResult]:
         circle = Instance(f"circle,m={m}")
         return circle, _unavoidable(circle, np.zeros(m, bool), m)
 
@@ -49,7 +49,7 @@ def figure2b(m: int = 8) -> Claim:
 
 
 def circle_depths() -> Claim:
-    def on(m: int) -> tuple[Instance, Finding]:
+    def on(m: int) -> tuple[Instance, CaseResult]:
         circle = Instance(f"circle,m={m}")
         tree, positives = circle.tree("circle"), circle.table.matrix.sum(axis=1)
         arcs = np.minimum(positives, m - positives)
@@ -70,7 +70,7 @@ def circle_depths() -> Claim:
 
 
 def footnote2() -> Claim:
-    def on(m: int, k: int) -> tuple[Instance, Finding]:
+    def on(m: int, k: int) -> tuple[Instance, CaseResult]:
         circle = Instance(f"circle,m={m}")
         # No guess is within k of two labelings that lie more than 2k apart, so against the
         # all-negative target every labeling with more than 2k positives must be ruled out.
@@ -91,12 +91,12 @@ def footnote2() -> Claim:
 
 
 def claim2() -> Claim:
-    def on(m: int, d: int) -> tuple[Instance, Finding]:
+    def on(m: int, d: int) -> tuple[Instance, CaseResult]:
         subsets = Instance(f"claim2,m={m},d={d}")
         optimum, greedy = subsets.optimal.expected_queries, subsets.greedy.expected_queries
         return subsets, (
             f"Q at least {m / 8:g}",
-            f"optimal Q {spelled(optimum)}, greedy's {spelled(greedy)}",
+            f"optimal Q {format_queries(optimum)}, greedy's {format_queries(greedy)}",
             Fraction(m, 8) <= optimum == greedy,
         )
 
@@ -104,7 +104,7 @@ def claim2() -> Claim:
     return claim("Claim 2", statement, [on(8, 2), on(9, 4)])
 
 
-def _unavoidable(instance: Instance, target: Bools, m: int) -> Finding:
+def _unavoidable(instance: Instance, target: Bools, m: int) -> CaseResult:
     """Every tree must ask about a point whose single flip is realizable too."""
     flips = sum(
         instance.place(flip) is not None for flip in target ^ np.eye(len(target), dtype=bool)

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algui.lab.claims.claim import Claim, Finding, Instance, claim, spelled
+from algui.lab.claims.claim import CaseResult, Claim, Instance, claim, format_queries
 from algui.pools.labelings import Table
 from algui.search.bounds import guarantee
 from algui.search.grow import greedy_tree, grow
 from algui.search.tree import QueryTree
-from algui.spaces.base import Facts
+from algui.spaces.base import PointAnswers
 
 
 def theorem3() -> Claim:
-    def on(instance: Instance) -> tuple[Instance, Finding]:
+    def on(instance: Instance) -> tuple[Instance, CaseResult]:
         ratio = instance.greedy.expected_queries / instance.optimal.expected_queries
         factor = guarantee(instance.table)
         return instance, (f"at most {factor:.4g}", f"{float(ratio):.4g}", 1 <= ratio <= factor)
 
     statement = "Greedy's Q over the optimal Q is at most 4 ln(1 / least prior)."
-    return claim("Theorem 3", statement, map(on, _varied()))
+    return claim("Theorem 3", statement, map(on, _varied_instances()))
 
 
 def claim4() -> Claim:
-    def on(n: int, k: int) -> tuple[Instance, Finding]:
+    def on(n: int, k: int) -> tuple[Instance, CaseResult]:
         grid = Instance(f"claim4,n={n},k={k}")
         columns_first = _columns_first(grid.table, k).expected_queries
         # One version space for each node is slow on a table this large.
@@ -33,7 +33,7 @@ def claim4() -> Claim:
         most = (k + 1) / 2 + math.log2(n / k) + 1
         return grid, (
             f"greedy at least {least:.4g}, optimum at most {most:.4g}",
-            f"greedy {spelled(greedy)}, columns first {spelled(columns_first)}",
+            f"greedy {format_queries(greedy)}, columns first {format_queries(columns_first)}",
             least <= greedy and columns_first <= most and columns_first < greedy,
         )
 
@@ -45,12 +45,12 @@ def claim4() -> Claim:
 
 
 def claim5() -> Claim:
-    def on(n: int) -> tuple[Instance, Finding]:
+    def on(n: int) -> tuple[Instance, CaseResult]:
         levels = Instance(f"claim5,n={n}")
         greedy, optimum = levels.greedy.expected_queries, levels.optimal.expected_queries
         return levels, (
             f"greedy at least {n / 2:g}, optimum below 3",
-            f"greedy {spelled(greedy)}, optimum {spelled(optimum)}",
+            f"greedy {format_queries(greedy)}, optimum {format_queries(optimum)}",
             2 * greedy >= n and optimum < 3,
         )
 
@@ -59,7 +59,7 @@ def claim5() -> Claim:
 
 
 def lemma9() -> Claim:
-    def on(instance: Instance) -> tuple[Instance, Finding]:
+    def on(instance: Instance) -> tuple[Instance, CaseResult]:
         greedy, optimal = instance.greedy, instance.optimal
         sides = []
         for node in greedy.inner.tolist():
@@ -80,10 +80,10 @@ def lemma9() -> Claim:
         "Each subtree of greedy, over labelings S, has a Q of at most "
         "4 Q(optimal tree on S) ln(mass of S / least prior in S)."
     )
-    return claim("Lemma 9", statement, map(on, _varied()))
+    return claim("Lemma 9", statement, map(on, _varied_instances()))
 
 
-def _varied() -> Iterator[Instance]:
+def _varied_instances() -> Iterator[Instance]:
     yield Instance("circle,m=12")
     yield Instance("square,m=8,seed=0", "volume")
     yield Instance("claim5,n=10")
@@ -95,7 +95,7 @@ def _columns_first(table: Table, k: int) -> QueryTree:
     """Claim 4's good tree: find the column, inside which greedy is binary search."""
     intervals = len(table) // k - 1
 
-    def choose(answers: Facts) -> int | None:
+    def choose(answers: PointAnswers) -> int | None:
         found = len(answers) == k - 1 or any(positive for _, positive in answers)
         return None if found else intervals + len(answers)
 

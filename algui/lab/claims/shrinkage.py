@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from algui.arrays import Indices
-from algui.lab.claims.claim import Claim, Finding, Instance, claim
+from algui.lab.claims.claim import CaseResult, Claim, Instance, claim
 
 _SPECS = ("circle,m=4", "claim4,n=16,k=4", "claim5,n=6")
 
@@ -60,7 +60,7 @@ def corollary8() -> Claim:
 
 
 def _checked(name: str, statement: str, sides: Callable[[_Subsets], Sides]) -> Claim:
-    def on(spec: str) -> tuple[Instance, Finding]:
+    def on(spec: str) -> tuple[Instance, CaseResult]:
         instance = Instance(spec)
         lesser, greater = sides(_Subsets(instance))
         return instance, (

@@ -15,7 +15,7 @@ from algui.lab.generalization import generalization
 from algui.lab.targets import Oracle, Target
 from algui.progress import Progress
 from algui.search.analysis import Analysis, analyse, whole_tree
-from algui.search.bounds import bracket
+from algui.search.bounds import format_range
 from algui.search.grow import tree_table
 from algui.search.tree import Queries, QueryTree
 from algui.session import edits
@@ -131,7 +131,7 @@ def _best_ties(moment: Moment) -> str:
 def _between(low: Queries, high: Queries, proven: bool, places: int) -> str:
     if proven:
         return f"{float(high):.{places}f}"
-    return f"between {bracket(low, high, places, ' and ')}"
+    return f"between {format_range(low, high, places, ' and ')}"
 
 
 def _mass(moment: Moment) -> Floats:
