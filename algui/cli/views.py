@@ -7,6 +7,7 @@ import click
 from algui.cli import options
 from algui.cli.labeling import work_file
 from algui.cli.output import progress_bar, report
+from algui.cli.plugins import current_plugin
 from algui.cli.source import Source
 from algui.errors import InputError
 from algui.files.atomic import check_target
@@ -39,7 +40,7 @@ def show_window(state: State | None = None, path: Path | None = None) -> None:
     _check_qt(display=True)
     from algui.gui.shell.app import run
 
-    raise click.exceptions.Exit(run(state, path))
+    raise click.exceptions.Exit(run(state, path, current_plugin()))
 
 
 @click.command(cls=options.Command)

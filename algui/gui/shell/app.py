@@ -65,7 +65,7 @@ def run(state: State | None = None, path: Path | None = None, plugin: Plugin | N
     app.setDesktopFileName("algui")
     tune_interpreter(app)
     window = open_window(state, path)
-    window.store.view.plugin.set(plugin)
+    window.store.view.plugin.set(plugin or Plugin())
     crash.install()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: QTimer.singleShot(0, window.close))
