@@ -14,6 +14,7 @@ from algui.errors import InputError
 from algui.files.messages import blamed
 from algui.lab import race as races
 from algui.search.own_strategy import OwnStrategy
+from algui.session.settings import SMOOTH
 from algui.session.state import State
 
 
@@ -41,8 +42,11 @@ def race(
     """Compare strategies on the same hidden targets."""
     state = source.load()
     oracle, entrants = source.target(state), _entrants(strategies, state)
-    if growth and oracle:
-        raise InputError("--growth races on hidden lines, so it cannot go with --oracle.")
+    by_column = oracle is not None or state.hypotheses == SMOOTH
+    if growth and by_column:
+        raise InputError(
+            "--growth races on hidden lines, so it cannot go with --oracle or the smooth class."
+        )
     with blamed(source.name), progress_bar("Racing") as progress:
         given: dict[str, Any] = {
             "settings": state.settings,
@@ -52,10 +56,10 @@ def race(
             "progress": progress,
         }
         if growth:
-            heats = races.growth(state.pool, entrants, **given)
+            results = races.growth(state.pool, entrants, **given)
         else:
-            heats = (races.race(state.pool, entrants, **given),)
-    final = heats[-1]
+            results = (races.race(state.pool, entrants, **given),)
+    final = results[-1]
     for name, reason in final.left_out.items():
         say(f"Left out {name}: {reason}")
     data = _race_data(final)
@@ -66,18 +70,22 @@ def race(
     columns = ("Strategy", "Mean answers", "Most", "Mean wrong rows")
     parts: list[RenderableType] = ["", table(columns, rows, numbers=True), ""]
     if growth:
-        data["growth"] = [_race_data(heat) for heat in heats]
+        data["growth"] = [_race_data(result) for result in results]
         header = ("Points", "log2(labelings)", *(lane.strategy for lane in final.lanes))
-        parts += [table(header, (_growth_row(heat, final) for heat in heats), numbers=True), ""]
+        parts += [
+            table(header, (_growth_row(result, final) for result in results), numbers=True),
+            "",
+        ]
     title = (
         f"Targets: {final.targets:,}. Points: {final.points:,}. log2(labelings): {_bits(final)}."
     )
     note = "Each labeling was the target once."
     if final.drawn:
         note = "Mean ± standard error over drawn targets. algui tree gives a strategy's exact Q."
-    if oracle:
+    if by_column:
         title = f"Runs: {final.targets:,}. Points: {final.points:,}. Classes: {len(state.classes)}."
-        note = "Mean ± standard error over seeds. To compare at equal cost, give a --budget."
+        note = "Mean ± standard error over seeds."
+        note += " To compare at equal cost, give a --budget." * (state.settings.budget is None)
     report(as_json, data, title, *parts, note)
 
 
@@ -88,37 +96,42 @@ def _entrants(names: str | None, state: State) -> list[str | OwnStrategy]:
     return [plugin.functions.get(name, name.casefold()) for name in names.replace(",", " ").split()]
 
 
-def _race_data(heat: races.Race) -> dict[str, object]:
+def _race_data(result: races.Race) -> dict[str, object]:
     lanes = [
         {
             "name": lane.strategy,
             "mean_queries": lane.mean,
-            "standard_error": lane.standard_error if heat.drawn else 0.0,
+            "standard_error": lane.standard_error if result.drawn else 0.0,
             "worst_queries": lane.worst,
             "mean_wrong": float(lane.errors[-1]),
         }
-        for lane in heat.lanes
+        for lane in result.lanes
     ]
-    labelings = heat.labelings if heat.exact else None
+    labelings = result.labelings if result.exact else None
     return {
-        "points": heat.points,
+        "points": result.points,
         "labelings": labelings,
-        "targets": heat.targets,
-        "drawn": heat.drawn,
+        "targets": result.targets,
+        "drawn": result.drawn,
         "strategies": lanes,
     }
 
 
-def _mean(heat: races.Race, lane: races.Lane) -> str:
-    return f"{lane.mean:.2f} ± {lane.standard_error:.2f}" if heat.drawn else f"{lane.mean:.2f}"
+def _mean(result: races.Race, lane: races.Lane) -> str:
+    error = f" ± {lane.standard_error:.2f}" if result.drawn and result.targets > 1 else ""
+    return f"{lane.mean:.2f}{error}"
 
 
-def _growth_row(heat: races.Race, final: races.Race) -> list[str]:
-    means = {lane.strategy: _mean(heat, lane) for lane in heat.lanes}
-    return [f"{heat.points:,}", _bits(heat), *(means.get(one.strategy, "") for one in final.lanes)]
+def _growth_row(result: races.Race, final: races.Race) -> list[str]:
+    means = {lane.strategy: _mean(result, lane) for lane in result.lanes}
+    return [
+        f"{result.points:,}",
+        _bits(result),
+        *(means.get(one.strategy, "") for one in final.lanes),
+    ]
 
 
-def _bits(heat: races.Race) -> str:
-    if not heat.labelings:
+def _bits(result: races.Race) -> str:
+    if not result.labelings:
         return "unknown"
-    return f"{'' if heat.exact else 'about '}{math.log2(heat.labelings):.2f}"
+    return f"{'' if result.exact else 'about '}{math.log2(result.labelings):.2f}"

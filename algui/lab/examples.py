@@ -193,8 +193,9 @@ _PAPER = (
     Example(
         "claim4",
         "Claim 4: greedy fooled, equal weights",
-        "Finding the column first is better, but greedy trims rows. Of queries that tie, the "
-        "tempting ones are listed first. At some sizes greedy loses even with its best ties.",
+        "Greedy trims rows, where it could find the column first. That costs it more queries once "
+        "there are many rows and columns. Of queries that tie, the tempting ones are listed first. "
+        "At some sizes greedy loses even with its best ties.",
         Group.PAPER,
         constructions.claim4,
         (

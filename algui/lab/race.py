@@ -10,7 +10,7 @@ import numpy as np
 
 from algui.arrays import Floats, Indices
 from algui.errors import InputError, TooLargeError
-from algui.lab.targets import Target, labeling_target, play, random_target
+from algui.lab.targets import Target, column_target, labeling_target, play, random_target
 from algui.pools.pool import Pool
 from algui.progress import Progress, silent
 from algui.search.own_strategy import OwnStrategy, strategy_name
@@ -122,6 +122,11 @@ def usual_strategies(state: State) -> tuple[str, ...]:
     return tuple(smooth.STRATEGIES)
 
 
+def has_true_classes(pool: Pool) -> bool:
+    """Whether the pool has a column of labels that can answer in a race."""
+    return pool.items is not None and pool.items.label_column is not None
+
+
 def race(
     pool: Pool,
     strategies: Sequence[str | OwnStrategy] | None = None,
@@ -137,12 +142,17 @@ def race(
     With no strategies named, all those that suit the pool run. A named one must suit it, unless
     the race is ``lenient``. With ``targets`` None, a few equally likely labelings all take a turn,
     and otherwise the usual number is drawn. With an ``oracle``, the runs differ only in their seed.
+    Under the smooth class, the oracle is by default the pool's column of labels.
     """
     start = with_hints(State(pool, settings or Settings()))
+    if oracle is None and start.hypotheses == SMOOTH and has_true_classes(pool):
+        oracle = column_target(start)
     runs, drawn = _runs(start, targets, oracle)
     entrants = _by_name(usual_strategies(start) if strategies is None else strategies)
     if not entrants:
-        raise InputError(f"A race needs a strategy. Choose from: {', '.join(STRATEGIES)}.")
+        raise InputError(
+            f"A race needs a strategy. Choose from: {', '.join(usual_strategies(start))}."
+        )
     starts = {name: edits.configure(start, strategy=one) for name, one in entrants.items()}
     lanes, left_out = [], {}
     for place, (name, entrant) in enumerate(starts.items()):
@@ -206,7 +216,8 @@ def growth(
     A table, custom weights and an oracle mean nothing on a part, so those run only whole.
     """
     settings = settings or Settings()
-    divisible = pool.table is None and not oracle and not isinstance(settings.prior, tuple)
+    hidden = not oracle and State(pool, settings).hypotheses != SMOOTH
+    divisible = hidden and pool.table is None and not isinstance(settings.prior, tuple)
     sizes = _part_sizes(len(pool.points)) if divisible else []
     order = np.random.default_rng(settings.seed).permutation(len(pool.points))
     parts = [pool.replace(pool.points[np.sort(order[:size])], items=None) for size in sizes]

@@ -45,8 +45,9 @@ def race(
         that suits the pool.
     oracle : str or sequence, optional
         The true classes: the name of a column of the pool's table, or each row's class as
-        `Session.answer` takes it, with None where it is unknown. The smooth class needs this.
-        Without it, the hidden labelings come from the prior.
+        `Session.answer` takes it, with None where it is unknown. The smooth class needs this,
+        unless the pool has its own column of labels. Other classes draw labelings from the prior
+        without it.
     targets : int, optional
         How many runs each strategy makes. By default, one for each of up to 250 equally likely
         labelings, or else 20 draws. With an `oracle`, the default is 3 runs that differ in seed.

@@ -7,9 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from algui.arrays import UNKNOWN, Bools, Floats, Labels, frozen
+from algui.arrays import UNKNOWN, Bools, Floats, Labels, frozen, label_type
 from algui.errors import InputError
 from algui.geometry.exact import ExactPoints
+from algui.pools.cells import is_blank, key
 from algui.pools.pool import Pool, by_row
 from algui.session import edits
 from algui.session.answer import Origin
@@ -48,6 +49,19 @@ class Target:
 def labeling_target(pool: Pool, labeling: Bools) -> Target:
     """The target that gives each row the label of its point."""
     return Target(by_row(pool, labeling.astype(np.int8), UNKNOWN))
+
+
+def column_target(state: State) -> Target:
+    """The pool's column of known labels, read as the names of the state's classes."""
+    items = state.pool.items
+    assert items is not None
+    assert items.label_column is not None
+    cells, name = [row[items.label_column] for row in items.rows], items.header[items.label_column]
+    numbers = {key(str(text)): number for number, text in enumerate(state.classes)}
+    labels = [UNKNOWN if is_blank(cell) else numbers.get(key(cell), UNKNOWN) for cell in cells]
+    if all(label == UNKNOWN for label in labels):
+        raise InputError(f"The column {name!r} names none of the classes, so it cannot answer.")
+    return Target(np.array(labels, label_type(len(numbers))), Origin.ORACLE, name)
 
 
 def random_target(state: State, seed: int = 0) -> Target:

@@ -76,3 +76,27 @@ def test_a_bad_plugin_is_named(algui, source, message):
 
 def test_a_missing_plugin_is_named(algui):
     assert "gone.py" in algui.refuses("tree example:hard-8 --plugin gone.py")
+
+
+@pytest.mark.parametrize("line", ["--plugin mine.py", f"open {CIRCLE}"])
+def test_the_window_is_given_the_plugin(algui, line, monkeypatch):
+    given = []
+    monkeypatch.setattr("algui.gui.shell.preflight.check", lambda display: None)
+    monkeypatch.setattr("algui.gui.shell.app.run", lambda *work: given.append(work[-1]) or 0)
+    algui(line)
+    assert (list(given[0].strategies), list(given[0].objectives)) == (["Last", "broken"], ["tight"])
+
+
+def test_many_classes_race_in_the_command_as_in_a_script(algui):
+    data = algui.json("race example:digits10 --plugin mine.py --budget 3 --targets 1")
+    wrong = {lane["name"]: lane["mean_wrong"] for lane in data["strategies"]}
+    assert list(wrong) == ["greedy", "random", "margin", "Last"]
+    result = library.race(library.example_pool("digits10"), budget=3, targets=1)
+    assert [lane.errors[-1] for lane in result] == list(wrong.values())[:3]
+
+
+@pytest.mark.parametrize(
+    "line", ["tree example:moons", "race example:moons --growth", "tree example:moons --depth 2"]
+)
+def test_what_needs_a_line_says_so_under_the_smooth_class(algui, line):
+    assert "smooth class" in algui.refuses(line)

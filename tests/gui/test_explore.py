@@ -1,10 +1,14 @@
+import json
 import multiprocessing
+import runpy
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
 
 from algui.gui.core.values import Workspace
 from algui.gui.explore.gallery import GalleryPanel
@@ -15,6 +19,7 @@ from algui.gui.explore.measures import MeasuresPanel, readout
 from algui.gui.panels.analysis_job import Analyst
 from algui.lab.examples import EXAMPLES, example_pool
 from algui.lab.gallery import gallery
+from algui.lab.plugins import load_plugin
 from algui.lab.targets import finish
 from algui.search.analysis import analyse
 from algui.session import pool_edits
@@ -40,7 +45,7 @@ def test_the_measures_follow_a_drag(make_store, show):
 
 
 def test_the_gap_reads_as_a_bound_until_it_is_proven():
-    exhibit = gallery()[0]
+    exhibit = next(pool for pool in gallery() if pool.name == "hard-12")
     table = State(exhibit.pool()).root.table()
     value, remark = readout(analyse(table, seconds=0))["gap"]
     assert "not yet proven" in remark
@@ -159,3 +164,38 @@ def test_the_gallery_opens_a_pool_and_copies_its_commands(store, show, qtbot):
     qtbot.mouseClick(panel.open, LEFT)
     assert QGuiApplication.clipboard().text().splitlines() == list(gallery()[1].commands)
     assert store.state.pool.points.tolist() == list(map(list, gallery()[1].points))
+
+
+def test_a_hunt_climbs_a_plugins_objective_from_the_open_pool_and_grows(
+    make_store, show, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("algui.lab.hunt.local_executor", ThreadPoolExecutor)
+    (tmp_path / "mine.py").write_text("def size(pool):\n    return len(pool)\n")
+    store = make_store(HEXAGON)
+    panel = show(HuntPanel(store))
+    store.view.plugin.set(load_plugin(tmp_path / "mine.py"))
+    panel.objective.setCurrentText("size")
+    panel.origin.setCurrentText("The open pool")
+    panel.unit.setCurrentText("steps")
+    panel.length.setValue(6)
+    panel.start.click()
+    panel.job.wait()
+    assert panel.best.points == tuple((x, y + 1) for x, y in HEXAGON)
+    panel.grow.click()
+    panel.job.wait()
+    assert panel.value.text() == "8"
+
+
+def test_the_window_exports_a_proof_that_holds(make_store, show, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr("algui.gui.explore.proof.in_process", lambda work: work)
+    store = make_store(example_pool("hard-8"))
+    panel = show(MeasuresPanel(store, Analyst(store)))
+    panel.proof.click()
+    dialog = panel.findChild(QFileDialog)
+    dialog.fileSelected.emit(str(tmp_path))
+    dialog.close()
+    folder = tmp_path / "algui-proof"
+    qtbot.waitUntil((folder / "check.py").exists, timeout=SLOW)
+    check = runpy.run_path(str(folder / "check.py"))["check"]
+    assert "294/286" in check(json.loads((folder / "proof.json").read_text()))[-1]

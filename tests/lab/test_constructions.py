@@ -47,6 +47,16 @@ def test_claim_4_fools_greedy(n, k, expected):
     assert queries(f"claim4,n={n},k={k}") == Fraction(expected)
 
 
+def test_the_text_of_claim_4_holds_with_and_without_a_loss():
+    assert queries("claim4,n=8,k=4") == queries("claim4,n=8,k=4", "optimal")
+    assert queries("claim4,n=16,k=4", ties="best") == queries("claim4,n=16,k=4", "optimal")
+    assert queries("claim4,n=72,k=8", ties="best") == Fraction(619, 72)
+    assert queries("claim4,n=72,k=8", "optimal") == Fraction(547, 72)
+    note = example_pool("claim4,n=72,k=8").about.note
+    assert "once there are many rows and columns" in note
+    assert "even with its best ties" in note
+
+
 @pytest.mark.parametrize(
     ("n", "greedy", "optimum"), [(4, "55/16", "21/8"), (10, "6655/1024", "1407/512")]
 )

@@ -2,10 +2,9 @@
 
 from PIL import Image
 
-from algui.gui.shell.answerers import column_target
 from algui.gui.shell.settings_dialog import SettingsDialog
 from algui.lab.examples import example_pool
-from algui.lab.targets import line_target
+from algui.lab.targets import column_target, line_target
 from algui.session import edits
 from algui.session.state import State
 

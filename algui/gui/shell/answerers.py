@@ -2,13 +2,8 @@
 
 from enum import StrEnum
 
-import numpy as np
-
-from algui.arrays import UNKNOWN, label_type
-from algui.errors import InputError
 from algui.gui.core.applies import has_labelings
 from algui.lab.targets import Oracle, Target, adversary
-from algui.pools.cells import is_blank, key
 from algui.session.answer import Origin
 from algui.session.state import State
 
@@ -38,16 +33,3 @@ def answerer_of(oracle: Oracle | None) -> Answerer:
     if oracle is None:
         return Answerer.ME
     return Answerer.ADVERSARY if oracle is adversary else Answerer.HIDDEN
-
-
-def column_target(state: State) -> Target:
-    """The pool's column of known labels, read as the names of the state's classes."""
-    items = state.pool.items
-    assert items is not None
-    assert items.label_column is not None
-    cells, name = [row[items.label_column] for row in items.rows], items.header[items.label_column]
-    numbers = {key(str(text)): number for number, text in enumerate(state.classes)}
-    labels = [UNKNOWN if is_blank(cell) else numbers.get(key(cell), UNKNOWN) for cell in cells]
-    if all(label == UNKNOWN for label in labels):
-        raise InputError(f"The column {name!r} names none of the classes, so it cannot answer.")
-    return Target(np.array(labels, label_type(len(numbers))), Origin.ORACLE, name)

@@ -9,8 +9,8 @@ from algui.gui.core.applies import has_labelings
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.core.values import Value
-from algui.gui.shell.answerers import Answerer, answerer_of, column_target
-from algui.lab.targets import Oracle, Target, adversary, random_target
+from algui.gui.shell.answerers import Answerer, answerer_of
+from algui.lab.targets import Oracle, Target, adversary, column_target, random_target
 from algui.pools.pool import Pool
 from algui.session import edits
 from algui.session.answer import Origin

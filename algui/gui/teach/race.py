@@ -1,6 +1,7 @@
 """The panel that races strategies on the same hidden targets."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QAction
@@ -16,8 +17,17 @@ from algui.gui.kit.fields import Column, choice_field, form, number_field, progr
 from algui.gui.kit.widgets import GAP, View, button, hbox, label, set_role, vbox
 from algui.gui.teach.race_chart import Chart, Curve
 from algui.lab.parameters import Parameter
-from algui.lab.race import FEW_LABELINGS, MAX_TARGETS, TARGETS, Lane, Race, growth, usual_strategies
-from algui.lab.targets import Target
+from algui.lab.race import (
+    FEW_LABELINGS,
+    MAX_TARGETS,
+    ORACLE_RUNS,
+    TARGETS,
+    Lane,
+    Race,
+    growth,
+    has_true_classes,
+    usual_strategies,
+)
 from algui.search.strategies import STRATEGIES
 from algui.session import edits
 from algui.session.state import State
@@ -31,8 +41,8 @@ _PLOTS = (
     ("growth", "As the pool grows", "The answers needed on random parts of the pool"),
 )
 _INVITATION = "Each strategy meets the same targets, drawn from the prior."
-_COLUMN_INVITATION = "Each strategy labels all rows from the start, and the column answers."
-_NEEDS_COLUMN = "A race needs the true classes. In the Run menu, let a column answer."
+_COLUMN_INVITATION = "Each strategy starts with no answers, and the known labels answer it."
+_NEEDS_COLUMN = "A race needs the true classes. Open a table that has a column of them."
 
 
 class RacePanel(View):
@@ -54,7 +64,8 @@ class RacePanel(View):
         self.targets = number_field(Parameter("targets", "Targets", 0, 0, MAX_TARGETS))
         self.targets.setSpecialValueText("auto")
         self.targets.setToolTip(
-            f"Auto: each of up to {FEW_LABELINGS} equally likely labelings, or else {TARGETS} draws"
+            f"Auto: each of up to {FEW_LABELINGS} equally likely labelings, or else {TARGETS} "
+            f"draws. Under the smooth class, {ORACLE_RUNS} seeds"
         )
         self.start = button("Race", self._toggle, "primary")
         self.bar = progress_bar(self.job, "Progress of the race")
@@ -69,7 +80,6 @@ class RacePanel(View):
         self.job.done.connect(self._arrive)
         self.job.failed.connect(self._refuse)
         self.watch(self.job.running_changed, self.plot.currentIndexChanged)
-        self.watch(store.view.target.changed)
 
     def _add_entrants(self) -> None:
         for name in (*STRATEGIES, *self.store.view.plugin.value.strategies):
@@ -78,18 +88,13 @@ class RacePanel(View):
                 entrant.setCheckable(True)
                 entrant.setChecked(name in _AT_FIRST or name not in STRATEGIES)
 
-    def _oracle(self) -> Target | None:
-        """Under the smooth class, the column that answers. Lines race on hidden labelings."""
-        target = self.store.view.target.value
-        return target if is_smooth(self.store.state) and isinstance(target, Target) else None
-
     def refresh(self) -> None:
         if self._subject is not None and self._subject != edits.restart(self.store.state):
             self._subject, self.races, self._problem = None, (), ""
             self.job.cancel()
         running = self.job.running
         state, smooth = self.store.state, is_smooth(self.store.state)
-        ready = len(state.pool.points) > 0 and (not smooth or self._oracle() is not None)
+        ready = len(state.pool.points) > 0 and (not smooth or has_true_classes(state.pool))
         self.start.setEnabled(ready or running)
         self.plot.setVisible(not smooth)
         for name in STRATEGIES:
@@ -114,8 +119,7 @@ class RacePanel(View):
         """Plot the races, and return a caption."""
         plot, targets = str(self.plot.currentData()), counted(whole.targets, "drawn target")
         if is_smooth(self.store.state):
-            self.chart.show_errors([self._curve(whole, lane, lane.errors) for lane in whole.lanes])
-            return f"Mean answers ± standard error, over {counted(whole.targets, 'seed')}."
+            return self._draw_smooth(whole)
         if plot == "growth":
             races = self.races
             self.chart.show_growth(self._growth_curves(races), [race.points for race in races])
@@ -134,6 +138,17 @@ class RacePanel(View):
             plot == "left"
         )
 
+    def _draw_smooth(self, race: Race) -> str:
+        """There are no labelings to count. With a budget, only the errors tell lanes apart."""
+        curves, seeds = [], counted(race.targets, "seed")
+        budgeted = self.store.state.settings.budget is not None
+        for lane in race:
+            curve = self._curve(race, lane, lane.errors)
+            wrong = f"{lane.strategy} {lane.errors[-1]:.1f}"
+            curves.append(replace(curve, name=wrong) if budgeted else curve)
+        self.chart.show_errors(curves)
+        return f"Mean {'wrong rows at the end' if budgeted else 'answers'}, over {seeds}."
+
     def _toggle(self) -> None:
         if self.job.running:
             self.job.cancel()
@@ -149,7 +164,6 @@ class RacePanel(View):
             state.pool if is_smooth(state) or own else state.pool.replace(items=None),
             [own.get(name, name) for name in ticked],
             settings=state.settings,
-            oracle=self._oracle(),
             targets=int(self.targets.value()) or None,
             lenient=True,
         )
@@ -168,7 +182,9 @@ class RacePanel(View):
         return list(self.entrants).index(strategy)
 
     def _curve(self, race: Race, lane: Lane, values: Floats) -> Curve:
-        mean = f"{lane.mean:.1f}±{lane.standard_error:.1f}" if race.drawn else f"{lane.mean:.2f}"
+        mean = f"{lane.mean:.1f}" if race.drawn else f"{lane.mean:.2f}"
+        if race.drawn and race.targets > 1:
+            mean += f"±{lane.standard_error:.1f}"
         return Curve.per_answer(f"{lane.strategy} {mean}", values, self._look(lane.strategy))
 
     def _growth_curves(self, races: tuple[Race, ...]) -> list[Curve]:

@@ -10,6 +10,7 @@ from algui.gui.panels.analysis import AnalysisPanel, readout
 from algui.gui.panels.analysis_job import Analyst
 from algui.lab.claims.claim import Case, Claim
 from algui.lab.examples import example_pool
+from algui.lab.gallery import gallery
 from algui.search.analysis import analyse
 from algui.session import edits, pool_edits
 from algui.session.state import State
@@ -71,7 +72,7 @@ def test_stop_ends_the_search_at_once_and_keeps_the_bounds(open_panel, qtbot):
     assert not panel.analyst.running
     assert panel.run.text() == "Search"
     assert "–" in texts(panel)["Optimal Q"]
-    stop_jobs(panel.store)
+    stop_jobs(panel.store, seconds=30)
     assert not multiprocessing.active_children()
 
 
@@ -150,3 +151,20 @@ def test_the_menu_shows_the_claims_and_which_fail(make_window, monkeypatch):
     assert dialog.verdict.text() == "1 of 2 hold"
     for text in ("Claim 1 holds", "a<b", "Claim 2 FAILS", "at most 3", "7.5"):
         assert text in dialog.page.toPlainText()
+
+
+@pytest.mark.parametrize(("name", "ties"), [("hard-12", "worst"), ("hard-12-best", "best")])
+def test_a_gallery_pool_opens_on_the_ties_that_make_its_gap(name, ties, open_panel):
+    gap = next(pool.value for pool in gallery() if pool.name == name)
+    panel = open_panel(name)
+    panel.analyst.settle()
+    assert texts(panel)["True ratio"] == f"{float(gap):.4f}"
+    assert f"{ties} ties" in panel.ties.text()
+    panel.compare.click()
+    assert panel.side_by_side.ties.currentText() == f"{ties} ties"
+    greedy, optimal = (float(text.text().split()[2]) for text in panel.side_by_side.figures)
+    assert greedy / optimal == pytest.approx(gap, abs=1e-4)
+    panel.store.load(State(example_pool("circle,m=5")))
+    panel.analyst.settle()
+    assert not panel.ties.isVisible()
+    assert panel.side_by_side.ties.currentText() == "first ties"

@@ -1,13 +1,20 @@
 import math
 from dataclasses import replace
 
+import pyqtgraph as pg
 import pytest
 
 from algui.gui.core.theme import LIGHT, PRESENTATION_SCALE
+from algui.gui.core.values import Workspace
 from algui.gui.figures.subjects import figures_in
+from algui.gui.panels.analysis import AnalysisPanel
+from algui.gui.panels.analysis_job import Analyst
+from algui.gui.teach import duel_round
 from algui.gui.teach import race as race_panel
+from algui.gui.teach.duel import DuelPanel
 from algui.gui.teach.race import RacePanel
 from algui.lab.examples import example_pool
+from algui.lab.plugins import load_plugin
 from algui.lab.race import race
 from algui.session import pool_edits
 from algui.session.settings import Settings
@@ -93,3 +100,51 @@ def test_odd_pools_can_be_plotted(spec, settings, make_store, show, in_thread):
     for plot in ("left", "errors", "growth"):
         assert any(name.startswith("greedy") for name in curves(panel, plot))
         panel.grab()
+
+
+def test_a_strategy_has_one_colour_in_the_duel_the_race_and_analysis(
+    make_store, show, in_thread, monkeypatch
+):
+    monkeypatch.setattr(duel_round, "in_process", lambda work: work)
+    store = make_store(example_pool("circle,m=4"))
+    store.view.workspace.set(Workspace.TEACH)
+    duel = show(DuelPanel(store))
+    duel.start.click()
+    duel.duel.job.wait()
+    while duel.duel.phase is duel_round.Phase.PLAYING:
+        duel.duel.ask(store.state.outcome.query)
+    raced = run(show(RacePanel(store)), "greedy", "optimal", "random")
+    analysis = show(AnalysisPanel(store, Analyst(store)))
+    analysis.analyst.settle()
+    bars = [pg.mkColor(bar.opts["brush"]).name() for bar in analysis.bars]
+    assert len(set(bars)) == 2
+    for chart in (duel.chart, raced.chart):
+        drawn = zip(chart.shown, chart.plotItem.listDataItems(), strict=True)
+        colours = {curve.name.split()[0]: item.opts["pen"].color().name() for curve, item in drawn}
+        assert [colours["greedy"], colours["optimal"]] == bars
+
+
+def test_many_classes_race_on_their_known_labels(make_store, show, in_thread):
+    settings = Settings(budget=4)
+    store = make_store(State(example_pool("digits10"), settings))
+    panel = run(show(RacePanel(store)), "greedy", "random", "committee")
+    result = race(store.state.pool, ["greedy", "random"], settings=settings, targets=3)
+    shown = {curve.name: curve.y for curve in panel.chart.shown}
+    assert shown == {f"{x.strategy} {x.errors[-1]:.1f}": x.errors.tolist() for x in result}
+    assert not panel.plot.isVisible()
+    assert not panel.entrants["committee"].isVisible()
+    store.load(State(example_pool("circle"), Settings(hypotheses="smooth")))
+    assert not panel.start.isEnabled()
+    assert "true classes" in panel.note.text()
+
+
+def test_a_plugins_strategies_race_and_one_that_fails_is_named(store, show, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    source = "def last(view):\n    return view.rows[-1]\ndef lost(view):\n    return -1\n"
+    (tmp_path / "mine.py").write_text(source)
+    store.load(State(example_pool("circle,m=4")))
+    panel = show(RacePanel(store))
+    store.view.plugin.set(load_plugin(tmp_path / "mine.py"))
+    run(panel, "last", "lost")
+    assert [name.split()[0] for name in curves(panel, "errors")] == ["last"]
+    assert "The strategy lost returned -1" in panel.note.text()
