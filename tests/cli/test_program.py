@@ -66,7 +66,7 @@ def test_the_window_opens_on_nothing_a_pool_or_saved_work(algui, grid, windows):
     for line in "", "grid.csv", "open example:grid --session new.algui", "w.algui":
         algui(line)
     algui("open grid.csv --session w.algui --budget 7")
-    assert [(state and len(state.pool), path and path.name) for state, path in windows] == [
+    assert [(state and len(state.pool), path and path.name) for state, path, _ in windows] == [
         (None, None),
         (36, None),
         (25, "new.algui"),
