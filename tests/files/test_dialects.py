@@ -61,7 +61,7 @@ SAME = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*Left out")
+@pytest.mark.filterwarnings("ignore:.*(Left out|Western European)")
 @pytest.mark.parametrize("kind", SAME)
 def test_a_messy_copy_reads_like_the_clean_one(write, kind):
     pool = read_pool(write(SAME[kind]), ["x", "y"])
@@ -192,6 +192,7 @@ def test_a_senseless_override_is_refused(write, override):
         read_pool(write(CLEAN), **override)
 
 
+@pytest.mark.filterwarnings("ignore:.*Western European")
 def test_an_accent_far_down_the_file_is_read(write):
     text = "n,x\n" + "a,1\n" * 20_000 + "é,2\n"
     for encoding in ("utf-8", "cp1252"):

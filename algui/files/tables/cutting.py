@@ -11,6 +11,7 @@ from algui.errors import InputError, TooLargeError
 from algui.files.tables import edges
 from algui.files.tables.options import SPACES, Layout
 from algui.files.tables.sheet_data import MAX_FILE_COLUMNS, Sheet, listing
+from algui.files.tables.text import is_txt
 from algui.files.tables.totals import find_totals
 from algui.pools.cells import key
 from algui.pools.pool import MAX_ROWS, MAX_VALUES
@@ -23,7 +24,13 @@ _HEAD = 200
 _BORDER = re.compile(r"```\w*|\+?-+\+[-+]+")
 """What stands around a table that was copied from a chat or a database's console."""
 _EMPTY = "Left out as empty: {}."
+_TITLES = "Left out above the table: {}."
+_BORDERS = "Left out as a border: {}."
+_NO_ROWS = (_EMPTY, _TITLES, _BORDERS)
+_ABOVE = "Left out above the table: {}. To keep every line, say so (--header 0 --skip 0)."
 _BELOW = "Left out below the table: {}. A footer of 0 keeps every row (--footer 0)."
+_SUMS = _BELOW.replace("below the table", "as sums of other rows")
+_ASKED = "As asked, left out below the table: {}."
 
 
 class Cutter:
@@ -33,7 +40,8 @@ class Cutter:
         self._name, self._layout, self._line_count = name, layout, line_count
         self._notes: dict[str, list[int]] = {}
         """The lines that each note is about."""
-        self._advice = "or the header's line (--header)"
+        self._data: list[Record] = []
+        """The first rows of numbers."""
 
     def cut(self, records: Iterator[Record], check: EarlyCheck | None) -> Sheet:
         """The table among these records."""
@@ -41,14 +49,19 @@ class Cutter:
         head = self._head(records)
         profile = edges.Profile.of(head)
         start, headed = self._start(head, profile)
-        self._note("Left out above the table: {}.", *(line for line, _ in head[:start]))
         (line, top), body = head[start], head[start + headed :]
+        titles = headed and not any(profile.is_data(cells) for _, cells in head[:start])
+        self._note(_TITLES if titles else _ABOVE, *(line for line, _ in head[:start]))
         if headed and layout.delimiter == SPACES and top[0] == "#":
             top = top[len(top) > len(head[-1][1]) :]
         for _ in range(edges.count_subheaders(body, profile) if headed else 0):
             self._note("Left out as units, types or a rule below the header: {}.", body.pop(0)[0])
         if headed and layout.delimiter in (SPACES, "\t") and edges.has_row_names(top, body):
             top = ["", *top]
+        if layout.header is None and not headed:
+            self._note(f"Found no header. If {{}} is one, say so (--header {line}).", line)
+        elif layout.header is None and not edges.is_plain_header(top, profile):
+            self._note("Took {} for the header. If it is data, say so (--header 0).", line)
         widths = (len(cells) for _, cells in body if edges.filled(cells) > 1)
         width = len(top) if headed else max(len(top), min(widths, default=0))
         names = [str(cell) for cell in top] if headed else [""] * width
@@ -56,16 +69,9 @@ class Cutter:
         TooLargeError.check(rows_at_most, MAX_ROWS, f"lines of data in {self._name}")
         if check:
             check(names, sorted(place for place in profile.numeric if place < width))
-        self._suggest_skip(head, profile, width)
+        self._data = [record for record in body if profile.is_data(record[1])]
         data = self._fitted(self._without_footer(chain(body, records), profile), names)
         header, rows, lines = self._packed(data, names)
-        self._note(
-            _EMPTY, *(n for n in self._notes.pop(_EMPTY, ()) if lines and line < n < lines[-1])
-        )
-        if layout.header is None and not headed:
-            self._note(f"Found no header. If {{}} is one, say so (--header {line}).", line)
-        elif layout.header is None and not edges.is_plain_header(top, profile):
-            self._note("Took {} for the header. If it is data, say so (--header 0).", line)
         sheet = Sheet(
             name=self._name,
             header=tuple(header if headed else (f"column {n + 1}" for n in range(len(header)))),
@@ -74,9 +80,12 @@ class Cutter:
             layout=replace(layout, header=line if headed else 0),
         )
         sheet = self._without_totals(sheet) if layout.footer is None else sheet
-        notes = {why: why.format(listing("line", at)) for why, at in self._notes.items()}
-        lost = (n for why, n in notes.items() if why.startswith("Left out") and why != _EMPTY)
-        return replace(sheet, notes=tuple(notes.values()), warnings=tuple(lost))
+        end = sheet.lines[-1] if lines else 0
+        self._note(_EMPTY, *(n for n in self._notes.pop(_EMPTY, ()) if line < n < end))
+        notes = {why: why.format(listing("line", sorted(at))) for why, at in self._notes.items()}
+        lost = (n for why, n in notes.items() if why.startswith("Left") and why not in _NO_ROWS)
+        below = sum(n > end for why in (_BELOW, _SUMS, _ASKED) for n in self._notes.get(why, ()))
+        return replace(sheet, notes=tuple(notes.values()), warnings=tuple(lost), footer=below)
 
     def _filled(self, records: Iterator[Record]) -> Iterator[Record]:
         skip, header = self._layout.skip or 0, self._layout.header
@@ -85,8 +94,8 @@ class Cutter:
             if not cells or (line <= skip and line != header):
                 continue
             if len(cells) == 1 and _BORDER.fullmatch(str(cells[0]).strip()):
-                continue
-            if str(cells[0]).strip() or edges.filled(cells):
+                self._note(_BORDERS, line)
+            elif str(cells[0]).strip() or edges.filled(cells):
                 yield record
             elif len(cells) > 1:
                 self._note(_EMPTY, line)
@@ -108,7 +117,7 @@ class Cutter:
     def _start(self, head: list[Record], profile: edges.Profile) -> tuple[int, bool]:
         line = self._layout.header
         if line is None:
-            return edges.find_start(head, profile)
+            return edges.find_start(head, profile, txt=is_txt(self._name))
         if not line:
             return edges.skip_titles(head, profile) if self._layout.skip is None else 0, False
         lines = [number for number, _ in head]
@@ -116,14 +125,19 @@ class Cutter:
             raise InputError(f"{self._name} has nothing on line {line}, so that is no header.")
         return lines.index(line), True
 
-    def _suggest_skip(self, head: list[Record], profile: edges.Profile, width: int) -> None:
-        """Rows of numbers below several lines that do not fit them start a table of their own."""
-        data = [record for record in head if profile.is_data(record[1])]
-        if data and head.index(data[0]) > 1 and len(data[0][1]) != width:
-            (line, cells), firsts = data[0], [cells[0] for _, cells in data]
-            counted = len(cells) == 3 and firsts == [str(n + 1) for n in range(len(data))]
-            options = f"--skip {line - 1}" + " --columns 2,3" * counted
-            self._advice = f"or, if the table starts at line {line}, skip the rest ({options})"
+    def _ragged(self, line: int, cells: int, width: int) -> InputError:
+        advice = (
+            "Put quotes around cells that hold the delimiter, or set the delimiter (--delimiter; "
+            "none for one text on each line) or the lines before the table (--skip)."
+        )
+        if self._data and line < self._data[0][0]:
+            firsts, (start, row) = [row[0] for _, row in self._data], self._data[0]
+            counted = len(row) == 3 and firsts == [str(n + 1) for n in range(len(firsts))]
+            options = f"--skip {start - 1}" + " --columns 2,3" * counted
+            advice = f"If the table starts at line {start}, skip the lines above it ({options})."
+        return InputError(
+            f"{self._name}, line {line} has {cells} cells where the table has {width}. {advice}"
+        )
 
     def _without_footer(
         self, records: Iterable[Record], profile: edges.Profile
@@ -138,8 +152,7 @@ class Cutter:
         last = list(tail)
         end = edges.find_end(last, profile) if footer is None else 0
         yield from last[:end]
-        note = _BELOW if footer is None else "As asked, left out below the table: {}."
-        self._note(note, *(line for line, _ in last[end:]))
+        self._note(_BELOW if footer is None else _ASKED, *(line for line, _ in last[end:]))
 
     def _fitted(self, records: Iterable[Record], names: list[str]) -> Iterator[Record]:
         """The records at the table's width, without comments and repeats of the header."""
@@ -152,11 +165,7 @@ class Cutter:
             elif len(cells) == width:
                 yield line, cells
             elif edges.filled(cells[width:]) or (spaced and len(cells) < width):
-                raise InputError(
-                    f"{self._name}, line {line} has {len(cells)} cells where the table has "
-                    f"{width}. Put quotes around cells that hold the delimiter, or set the "
-                    f"delimiter (--delimiter; none for one text on each line) {self._advice}."
-                )
+                raise self._ragged(line, len(cells), width)
             else:
                 if len(cells) < width and names[-1]:
                     self._note("Filled up with empty cells: {}.", line)
@@ -183,7 +192,7 @@ class Cutter:
         return names[kept], packed, lines
 
     def _without_totals(self, sheet: Sheet) -> Sheet:
-        totals, doubtful = find_totals(sheet.rows, sheet.lines, sheet.numeric)
+        totals, doubtful = find_totals(sheet)
         self._note(
             "Kept as data, though like a total or a footer: {}. If the last N rows are not data, "
             "say so (--footer N).",
@@ -193,9 +202,7 @@ class Cutter:
             return sheet
         kept = sorted(set(range(len(sheet.rows))).difference(totals))
         named_end = totals[0] == len(kept) and all(edges.filled(sheet.rows[r][:1]) for r in totals)
-        note = _BELOW if named_end else _BELOW.replace("below the table", "as sums of other rows")
-        self._note(note, *(sheet.lines[row] for row in totals))
-        self._notes[note].sort()
+        self._note(_BELOW if named_end else _SUMS, *(sheet.lines[row] for row in totals))
         rows = PackedRows.of((sheet.rows[row] for row in kept), len(sheet.header))
         return replace(sheet, rows=rows, lines=[sheet.lines[row] for row in kept])
 

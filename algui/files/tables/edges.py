@@ -16,6 +16,7 @@ TAIL_ROWS = 12
 
 _HEADER_WORDS = {"id", "name", "label", "weight", "text", "image", LABEL}
 _CAPTION = re.compile(r"[^\W\d][\w ]*:( .*)?")
+_RULE = re.compile(r"(:?[-=–—]{2,}:?|:-:?|-:)?")
 _MAX_DETAILS = 30
 _YEARS = range(1800, 2200)
 
@@ -82,45 +83,42 @@ def is_numeric(column: Sequence[Cell]) -> bool:
     return bool(present) and 2 * sum(map(is_number, present)) >= len(present)
 
 
-def find_start(head: list[Record], profile: Profile) -> tuple[int, bool]:
+def find_start(head: list[Record], profile: Profile, *, txt: bool) -> tuple[int, bool]:
     """The place in ``head`` of the table's first record, and whether that is a header."""
     if (start := _below_details(head, profile)) is not None:
         return start, True
     first = next((n for n, (_, cells) in enumerate(head) if profile.is_data(cells)), None)
     if first is None:
         start = next((n for n, (_, cells) in enumerate(head) if profile.is_full(cells)), 0)
-        return start, bool(profile.numeric) or _names_texts([cells for _, cells in head[start:]])
-    if _is_numbered_header(head[first:], profile):
+        if profile.numeric or _names_texts([cells for _, cells in head[start:]], txt):
+            return start, True
+    elif _is_numbered_header(head[first:], profile):
         return first, True
-    candidates = [n for n in range(first) if profile.could_be_header(head[n][1])]
-    if not candidates:
+    elif above := [n for n in range(first) if profile.could_be_header(head[n][1])]:
+        # An empty line or a comment ends a preamble. Below it, the fullest row is the header.
+        ends = [n for n in range(above[-1]) if has_gap(*head[n : n + 2]) or is_comment(head[n][1])]
+        below = (n for n in above if n > max(ends, default=-1))
+        return max(below, key=lambda n: filled(head[n][1])), True
+    elif first and not has_gap(*head[first - 1 : first + 1]):
         # Names right above longer rows are a header that does not fit, and no title.
-        line, names = head[first - 1]
+        names = head[first - 1][1]
         named = sum(not is_missing(cell) and not is_number(cell) for cell in names) > 1
-        short = len(names) < profile.width and not is_comment(names)
-        if first and named and short and line + 1 == head[first][0]:
+        if named and len(names) < profile.width and not is_comment(names):
             return first - 1, True
-        return skip_titles(head, profile), False
-    # An empty line ends a preamble. Below it, the fullest row is the header.
-    group = candidates[-1]
-    while group and head[group - 1][0] == head[group][0] - 1:
-        group -= 1
-    candidates = [n for n in candidates if n >= group]
-    candidates = [n for n in candidates if not is_comment(head[n][1])] or candidates[-1:]
-    return max(candidates, key=lambda n: filled(head[n][1])), True
+    return skip_titles(head, profile), False
 
 
 def skip_titles(head: list[Record], profile: Profile) -> int:
     """The place of the first record that is not a title."""
     for place, (above, below) in enumerate(pairwise(head)):
-        if not _is_remark(above[1], profile, apart=_has_gap(above, below)):
+        if not _is_remark(above[1], profile, apart=has_gap(above, below)):
             return place
     return len(head) - 1
 
 
 def find_end(tail: list[Record], profile: Profile) -> int:
     """The place in ``tail`` of the first footnote. A row with usable values is never one."""
-    gaps = [_has_gap(above, below) for above, below in pairwise(tail)]
+    gaps = [has_gap(above, below) for above, below in pairwise(tail)]
     end = len(tail)
     while end > 1:
         data = max((n for n in range(end - 1) if profile.is_data(tail[n][1])), default=end - 2)
@@ -132,17 +130,11 @@ def find_end(tail: list[Record], profile: Profile) -> int:
     return end if len(tail) - end <= 3 or any(gaps[end - 1 :]) else len(tail)
 
 
-def is_set_off(records: Sequence[Record]) -> bool:
-    """Whether an empty line stands above the last of these records, and above no other."""
-    *earlier, last = (_has_gap(above, below) for above, below in pairwise(records))
-    return last and not any(earlier)
-
-
 def count_subheaders(body: list[Record], profile: Profile) -> int:
     """How many rows below a header hold only units, types or the dashes of a typed rule."""
     top, below = ([*(cells for _, cells in body[:2]), [], []])[:2]
     numbers, texts = profile.tally(top)
-    rule = not any(key(cell).strip("-=–—: ") for cell in top)
+    rule = all(_RULE.fullmatch(key(cell)) for cell in top)
     if len(top) < 2 or numbers or not (rule or texts > 1 or texts == filled(top)):
         return 0
     # Orange writes the columns' types, and below them their roles.
@@ -170,23 +162,20 @@ def is_plain_header(cells: list[Cell], profile: Profile) -> bool:
     return not _HEADER_WORDS.isdisjoint(map(key, cells))
 
 
-def _has_gap(above: Record, below: Record) -> bool:
+def has_gap(above: Record, below: Record) -> bool:
     breaks = sum(len(re.findall(r"\r\n?|\n", str(cell))) for cell in above[1])
     return below[0] > above[0] + 1 + breaks
 
 
-def _names_texts(rows: list[list[Cell]]) -> bool:
+def _names_texts(rows: list[list[Cell]], txt: bool) -> bool:
     """Whether the first row of a table without numbers is a header, and not like the others."""
-    top, rest = rows[0], [cells for cells in rows[1:] if cells != rows[0]]
-    if not _HEADER_WORDS.isdisjoint(map(key, top)):
+    top, words = rows[0], max(len(str(cell).split()) for cell in rows[0])
+    recurs = any(a == b != "" for cells in rows[1:] for a, b in zip(top, cells, strict=False))
+    if _HEADER_WORDS & {*map(key, top)} and (len(top) > 1 or not recurs):
         return True
-    recurs = any(a == b != "" for cells in rest for a, b in zip(top, cells, strict=False))
     if recurs or any(is_picture_name(cell) or is_vector(cell) for cell in top):
         return False
-    words = max(len(str(cell).split()) for cell in top)
-    if len(top) == 1:
-        return words == 1 and str(top[0]).replace("_", "").isalnum()
-    return words < 4 or len(top) > 2
+    return words < 4 or len(top) > 2 if top[1:] else str(top[0]).isidentifier() and not txt
 
 
 def _below_details(head: list[Record], profile: Profile) -> int | None:
@@ -194,7 +183,7 @@ def _below_details(head: list[Record], profile: Profile) -> int | None:
     widest = 0
     for place, (above, (line, cells)) in enumerate(pairwise(head[:_MAX_DETAILS]), 1):
         widest = max(widest, filled(above[1]))
-        apart = _has_gap(above, (line, cells)) and widest < profile.width == filled(cells)
+        apart = has_gap(above, (line, cells)) and widest < profile.width == filled(cells)
         if apart and (profile.could_be_header(cells) or _HEADER_WORDS & {*map(key, cells)}):
             return place
     return None
@@ -235,7 +224,7 @@ def _is_remark(cells: list[Cell], profile: Profile, *, apart: bool) -> bool:
         short = len(words) < profile.width and numbers < len(profile.numeric)
         return apart and short and _CAPTION.fullmatch(key(words[0])) is not None
     if not profile.numeric:
-        return apart and len(words) == 1
+        return apart and len(cells) == 1
     sentence = " " in str(words[0]).strip()
     lone = len(words) == 1 and (apart or len(cells) == 1 or (sentence and texts > 0))
-    return lone or is_comment(cells) or (texts > 0 and (apart or len(cells) != profile.width))
+    return lone or (texts > 0 and (apart or is_comment(cells) or len(cells) != profile.width))

@@ -84,20 +84,24 @@ def _value(sheet: Sheet, row: int, column: int, cell: Cell, mark: str) -> float:
             "Correct it, or set the decimal mark (--decimal)."
         )
     else:
-        cause = "is not a number."
-        if (
-            row == 0
-            and sheet.layout.header == 0
-            and column in sheet.numeric
-            and not any(map(is_number, sheet.rows[0]))
-        ):
-            cause += f" If this line is the header, say so (--header {sheet.lines[0]})."
-        elif row == len(sheet.rows) - 1 and column in sheet.numeric and not sheet.keyed:
-            cause += " If this line is a footer, say so (--footer 1)."
-        elif row and sheet.lines[row] > sheet.lines[row - 1] + 1:
-            rest = len(sheet.rows) - row
-            cause += f" If the table ends above this line, the rest is a footer (--footer {rest})."
+        cause = f"is not a number. {_advice(sheet, row, column)}".strip()
     raise InputError(f"{sheet.place(row, column)}: {quoted(cell)} {cause}")
+
+
+def _advice(sheet: Sheet, row: int, column: int) -> str:
+    """The option that leaves out a row of words, if it stands at an edge of the table."""
+    if sheet.keyed or column not in sheet.numeric or any(map(is_number, sheet.rows[row][column:])):
+        return "Correct it, or choose other features (--columns)."
+    rest, header = len(sheet.rows) - row, sheet.layout.header
+    first = next((n for n, cells in enumerate(sheet.rows) if any(map(is_number, cells))), 0)
+    if row < first and not header:
+        return f"If this line is the header, say so (--header {sheet.lines[row]})."
+    if row < first:
+        start = sheet.lines[first]
+        return f"If the rows start at line {start}, say so (--header {header} --skip {start - 1})."
+    if rest == 1 or (row and sheet.lines[row] > sheet.lines[row - 1] + 1):
+        return f"If the table ends above this line, say so (--footer {rest + sheet.footer})."
+    return "Correct it, or choose other features (--columns)."
 
 
 def _marked(cells: list[Cell]) -> Iterable[tuple[int, str]]:

@@ -19,7 +19,7 @@ from algui.files.tables.hypotheses import table_pool
 from algui.files.tables.labels import ExistingLabels, existing_labels
 from algui.files.tables.npy import is_npy, open_npy
 from algui.files.tables.numbers import decimal_marks, read_numbers
-from algui.files.tables.options import Column, Layout, Roles
+from algui.files.tables.options import NO_DELIMITER, Column, Layout, Roles
 from algui.files.tables.sheet import read_sheet
 from algui.files.tables.sheet_data import Sheet
 from algui.pools.cells import is_vector
@@ -135,7 +135,7 @@ def read_pool(
     Warns
     -----
     UserWarning
-        If a row is left out, or the text looks wrong in the encoding that was assumed.
+        If a row is left out, or the text is not Unicode and was read as Windows-1252.
 
     Examples
     --------
@@ -310,7 +310,8 @@ def _with_mark(items: Items, sheet: Sheet, marks: Sequence[str]) -> Items:
     """An export keeps a decimal comma, and then needs another delimiter."""
     if "," not in marks:
         return items
-    return replace(items, decimal_mark=",", delimiter=sheet.layout.delimiter or ";")
+    undivided = sheet.layout.delimiter in (None, NO_DELIMITER)
+    return replace(items, decimal_mark=",", delimiter=";" if undivided else items.delimiter)
 
 
 def _array_pool(path: Path, sheet: Sheet | None, roles: Roles, about: About) -> Pool:

@@ -10,6 +10,7 @@ from typing import Any
 from algui.errors import InputError, TooLargeError
 from algui.files.tables.options import Layout
 from algui.files.tables.sheet_data import MAX_FILE_BYTES, MAX_FILE_COLUMNS, Sheet
+from algui.files.tables.text import wrong_encoding
 from algui.pools.cells import quoted
 from algui.pools.items import Cell
 from algui.pools.pool import MAX_ROWS, MAX_VALUES
@@ -18,16 +19,22 @@ from algui.progress import Progress
 
 MAX_NESTING = 32
 
-_JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
+_BETWEEN = r"(?:\s|```\w*|//.*)*+"
+"""What may stand between values: space, a comment, or the fence of a code block."""
+_JSON_START = re.compile(_BETWEEN + r'(\[\s*)?(\{\s*"|\[\s*\[\s*[-\d"])')
 _JSON_NAME = re.compile(r".*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE | re.DOTALL)
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(_BETWEEN)
 _PLAIN = (str, bool, datetime.date, datetime.time, datetime.timedelta)
 
 
-def is_json(data: bytes, name: str) -> bool:
-    """Whether a text starts as records in JSON do, or is named so and starts as any JSON may."""
-    start = data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
-    return bool(_JSON_START.match(data) or (_JSON_NAME.fullmatch(name) and start in b'[{"'))
+def is_json(data: bytes, name: str, layout: Layout) -> bool:
+    """Whether a text starts as records in JSON do, or is named so and holds a bracket or quote."""
+    head = data[:4_096].decode(layout.encoding or "utf_8", "ignore").lstrip("\ufeff")
+    head = head.split("\n", min(layout.skip or 0, len(head)))[-1]
+    return bool(
+        _JSON_START.match(head)
+        or (_JSON_NAME.fullmatch(name) and re.search(r'(?m)^\s*[\[{"]', head))
+    )
 
 
 def json_sheet(data: bytes, name: str, layout: Layout, progress: Progress) -> Sheet:
@@ -35,9 +42,7 @@ def json_sheet(data: bytes, name: str, layout: Layout, progress: Progress) -> Sh
     try:
         text = data.decode(layout.encoding or "utf_8").lstrip("\ufeff")
     except UnicodeError:
-        raise InputError(
-            f"{name} is not {layout.encoding} text. Set another encoding (--encoding)."
-        ) from None
+        raise wrong_encoding(name, layout) from None
     starts = data.count(b"\n{") + 1
     TooLargeError.check(starts, MAX_ROWS, f"records in {name}")
     try:
@@ -91,13 +96,20 @@ def _json_records(text: str, name: str, skip: int, progress: Progress) -> Iterat
             raise InputError(f"{name}, line {line} is not valid JSON: {cause}.") from None
         if not (count := count + 1) % 1024:
             progress(start / len(text))
-        yield from _rows_of(value) if count == 1 and not text[start:].strip() else [value]
+        records = _rows_of(value) if count == 1 and _SPACE.fullmatch(text, start) else [value]
+        TooLargeError.check(len(records), MAX_ROWS, f"records in {name}")
+        yield from records
 
 
 def _rows_of(document: Any) -> list[Any]:
     """The records in a file's only value: an array, an object around one, or one of columns."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
+    match document:
+        case {"columns": list(names), "data": list(rows)} if all(
+            isinstance(row, list) and len(row) == len(names) for row in rows
+        ):  # As pandas writes with orient="split".
+            return [dict(zip(map(str, names), row, strict=True)) for row in rows]
     values = list(document.values())
     lists = [value for value in values if isinstance(value, list)]
     if len(tables := [v for v in lists if v and isinstance(v[0], dict)]) == 1:
@@ -115,7 +127,7 @@ def _sheet(records: Iterable[Any], name: str, layout: Layout) -> Sheet:
     """Columns come in the order in which their keys first appear."""
     header: dict[str, None] = {}
     blocks: list[tuple[int, Block]] = []
-    count = 0
+    count = size = 0
     for batch in batches(records, 32):
         rows = [_cells(record, f"{name}, record {count + n}") for n, record in enumerate(batch, 1)]
         header |= dict.fromkeys(column for row in rows for column in row)
@@ -125,6 +137,8 @@ def _sheet(records: Iterable[Any], name: str, layout: Layout) -> Sheet:
         TooLargeError.check(count * len(header), MAX_VALUES, f"cells in {name}")
         columns = [[row.get(column, "") for row in rows] for column in header or [""]]
         blocks.append((len(columns), pack(columns)))
+        size += len(blocks[-1][1][1])  # Parquet stores a value that repeats only once.
+        TooLargeError.check(size, 2 * MAX_FILE_BYTES, f"bytes in the cells of {name}")
     if not header:
         raise InputError(f"{name} is empty.")
 
@@ -151,7 +165,7 @@ def _cells(record: Any, place: str) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
 
     def add(column: str, value: Any, depth: int) -> None:
-        if depth > MAX_NESTING:
+        if depth > MAX_NESTING or (type(value) is list and _is_deeper(value, MAX_NESTING - depth)):
             raise _too_deep(place)
         if isinstance(value, dict):
             for name, inner in value.items():
@@ -163,6 +177,14 @@ def _cells(record: Any, place: str) -> dict[str, Cell]:
 
     add("text" if isinstance(record, str) else "value", record, 0)
     return cells
+
+
+def _is_deeper(values: Any, levels: int) -> bool:
+    """Whether a list or an object has more than these levels, with its own."""
+    inner = values.values() if isinstance(values, dict) else values
+    if not levels or {list, dict}.isdisjoint(map(type, inner)):
+        return not levels
+    return any(isinstance(v, list | dict) and _is_deeper(v, levels - 1) for v in inner)
 
 
 def _cell(value: Any) -> Cell:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,8 @@ from algui.errors import InputError, TooLargeError
 from algui.files.atomic import explained
 from algui.files.tables.cutting import Cutter, EarlyCheck
 from algui.files.tables.folder import folder_sheet
-from algui.files.tables.options import NO_DELIMITER, Layout
+from algui.files.tables.options import Layout
+from algui.files.tables.quotes import StrayQuotesError
 from algui.files.tables.records import is_json, json_sheet, parquet_sheet
 from algui.files.tables.sheet_data import MAX_FILE_BYTES, Sheet, SheetError
 from algui.files.tables.text import DelimitedText, find_encoding
@@ -23,11 +23,10 @@ __all__ = ["MAX_FILE_BYTES", "Sheet", "SheetError", "pasted_sheet", "read_sheet"
 PASTED = "The pasted text"
 
 _WESTERN = (
-    "Read as Western European text (cp1252). If letters look wrong, set the encoding "
-    "(--encoding), such as cp1251 for Russian."
+    "Read as Western European text (cp1252), since it is not UTF-8. If letters look wrong, set the "
+    "encoding (--encoding), such as cp1251 for Russian."
 )
-_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{3}")
-"""Three accented letters in a row, which Western languages hardly have."""
+_QUOTES_AS_TEXT = "Read quotes as text, since they do not enclose cells. If they do, use --quotes."
 
 
 def read_sheet(
@@ -78,21 +77,18 @@ def _unpacked(data: bytes, name: str) -> bytes:
 def _text_sheet(
     data: bytes, name: str, layout: Layout, progress: Progress, check: EarlyCheck | None
 ) -> Sheet:
-    if layout.delimiter is None and is_json(data, name):
-        found = replace(layout, encoding=layout.encoding or find_encoding(data, name))
+    found = replace(layout, encoding=layout.encoding or find_encoding(data, name), sheet=None)
+    if layout.delimiter is None and is_json(data, name, found):
         sheet = json_sheet(data, name, found, progress)
     else:
-        text = DelimitedText(data, name, layout)
-        delimiter = None if text.delimiter == NO_DELIMITER else text.delimiter
-        found = replace(layout, encoding=text.encoding, delimiter=delimiter, sheet=None)
-        sheet = Cutter(name, found, text.line_count).cut(text.records(progress), check)
-        if layout.quotes is None and not text.quotes and delimiter:
-            note = "Read quotes as text, since they do not enclose cells. If they do, use --quotes."
-            sheet = replace(sheet, notes=(note, *sheet.notes))
-    if layout.encoding is None and found.encoding == "cp1252":
-        warnings = (_WESTERN,) * bool(_NOT_WESTERN.search(data)) + sheet.warnings
-        return replace(sheet, notes=(_WESTERN, *sheet.notes), warnings=warnings)
-    return sheet
+        text = DelimitedText(data, name, found)
+        try:
+            sheet = Cutter(name, text.layout, text.line_count).cut(text.records(progress), check)
+        except StrayQuotesError:
+            sheet = _text_sheet(data, name, replace(found, quotes=False), progress, check)
+            sheet = replace(sheet, notes=(_QUOTES_AS_TEXT, *sheet.notes))
+    assumed = (_WESTERN,) * (layout.encoding is None and found.encoding == "cp1252")
+    return replace(sheet, notes=assumed + sheet.notes, warnings=assumed + sheet.warnings)
 
 
 def _workbook_sheet(

@@ -42,6 +42,8 @@ class Sheet:
     """What was left out, filled in or guessed."""
     warnings: tuple[str, ...] = ()
     """Those of the notes that a script must not miss."""
+    footer: int = 0
+    """How many rows were left out below the table."""
     path: Path | None = None
     folder: Path | None = None
     """Where the paths of pictures start."""
@@ -77,7 +79,17 @@ class Sheet:
     def mixed(self) -> frozenset[int]:
         """The numeric columns with more words than slips explain, as ticket numbers have."""
         slips = max(1, len(self.sample[0]) // 100)
-        return frozenset(place for place, words in self.stray_words.items() if words > slips)
+        mixed = {place for place, words in self.stray_words.items() if words > slips}
+        # Among whole numbers, even one word may be a code, such as 12A.
+        whole = [p for p in self.numeric if not any(map(_has_fraction, self.sample[p][:200]))]
+        coded = {place for place in whole if self.stray_words[place]}
+        long = [p for p in whole if len(str(self.sample[p][0])) > 3]
+        for _, columns in (
+            self.rows.chunks() if long and len(self.rows) > len(self.sample[0]) else ()
+        ):
+            coded.update(place for place in long if _count_words(columns[place]))
+        clean = any(p not in coded and not words for p, words in self.stray_words.items())
+        return frozenset(mixed | coded if clean else mixed)
 
     @property
     def is_headed(self) -> bool:
@@ -92,7 +104,13 @@ class Sheet:
         return f"{self.name}, {unit} {self.lines[row]}, column {column + 1}{named}"
 
 
+def _has_fraction(cell: Cell) -> bool:
+    return not str(cell).isdecimal() and any(mark in str(cell) for mark in ".,") and is_number(cell)
+
+
 def _count_words(cells: list[Cell]) -> int:
+    if "".join(map(str, cells)).isdecimal():
+        return 0
     unusual = (cell for cell in cells if not str(cell).lstrip("-").replace(".", "", 1).isdecimal())
     return sum(not is_missing(cell) and not is_number(cell) for cell in unusual)
 

@@ -1,4 +1,4 @@
-"""Splits delimited text into records, with the csv module."""
+"""Reads delimited text as records: charset-normalizer decodes, and the csv module splits."""
 
 import csv
 import io
@@ -6,12 +6,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any, TextIO
 
 from algui.errors import InputError, TooLargeError
 from algui.files.tables.options import NO_DELIMITER, SPACES, Layout
-from algui.pools.cells import is_number, unguard
+from algui.files.tables.quotes import checked_records, plain_records
+from algui.pools.cells import is_number, key, unguard
 from algui.pools.pool import MAX_ROWS, MAX_VALUES
 from algui.pools.rows import Record
 from algui.progress import Progress
@@ -23,107 +25,6 @@ _SAMPLE_LINES = 100
 _SAMPLE_LENGTH = 10_000
 _HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d+(\.\d{3})*(,\d+([eE][-+]?\d+)?)?\s*")
-
-
-class DelimitedText:
-    """A text file's bytes, with their encoding, delimiter and use of quotes settled."""
-
-    def __init__(self, data: bytes, name: str, layout: Layout) -> None:
-        self._data, self._name = data, name
-        # Counting bytes refuses in a moment what reading would refuse only after many seconds.
-        ends = data.count(b"\n") or data.count(b"\r")
-        TooLargeError.check(ends, MAX_LINES, f"lines in {name}")
-        self.line_count = ends + (data[-2:].rstrip(b"\0")[-1:] not in b"\r\n")
-        self.encoding = layout.encoding or find_encoding(data, name)
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
-        self._skipped = (layout.header - 1 if layout.header else layout.skip) or 0
-        self.delimiter = NO_DELIMITER
-        head = list(islice(self._lines(self._stream()), 10 * _SAMPLE_LINES))
-        if 20 * sum(line.count("\0") for line in head) > sum(map(len, head)):
-            raise _not_text(name)
-        hint = _HINT.fullmatch(head[0]) if head else None
-        self._skipped += bool(hint)
-        self.delimiter = layout.delimiter or (hint[1] if hint else _delimiter(head, layout.decimal))
-        if self.delimiter != SPACES:
-            cells = data.count(self.delimiter.encode(errors="replace")) + ends
-            TooLargeError.check(cells, MAX_VALUES, f"cells in {name}", "Save the features as npy.")
-        self._padded = self.delimiter == SPACES or _is_padded(head, self.delimiter)
-        self._doubt = (0, "")
-        """The first line with a quote that cannot be understood, and why not."""
-        self.quotes = layout.quotes
-        if self.quotes is None:
-            plain = self.delimiter == NO_DELIMITER and name.casefold().endswith((".txt", ".txt.gz"))
-            self.quotes = b'"' not in data or (not plain and self._quotes_enclose_cells(head))
-
-    def records(self, progress: Progress) -> Iterator[Record]:
-        """Every record after the skipped lines, the empty ones too."""
-        stream, line = self._stream(), self._skipped + 1
-        reader, guarded = self._reader(self._lines(stream)), b"'" in self._data
-        try:
-            for count, cells in enumerate(reader, 1):
-                if line == self._doubt[0]:
-                    raise InputError(
-                        f"{self._name}, line {line}: a quote opens a cell and {self._doubt[1]}. "
-                        "If quotes are only text, use --no-quotes."
-                    )
-                if not count % 1024:
-                    progress(stream.buffer.tell() / len(self._data))
-                yield line, [unguard(c) if c[:1] == "'" else c for c in cells] if guarded else cells
-                line = self._skipped + reader.line_num + 1
-        except csv.Error:
-            raise TooLargeError(
-                f"{self._name}, line {line}: a cell is past the limit of "
-                f"{MAX_CELL_LENGTH:,} characters."
-            ) from None
-
-    def _stream(self) -> TextIO:
-        return io.TextIOWrapper(io.BytesIO(self._data), self.encoding, newline="")
-
-    def _lines(self, stream: TextIO) -> Iterator[str]:
-        try:
-            lines = (line.lstrip("\ufeff") for line in islice(stream, self._skipped, None))
-            spaced = self.delimiter == SPACES
-            yield from (s.strip().replace("\t", " ") + "\n" for s in lines) if spaced else lines
-        except UnicodeError:
-            raise InputError(
-                f"{self._name} is not {self.encoding} text. Set another encoding (--encoding)."
-            ) from None
-
-    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
-        quoting: Any = csv.QUOTE_NONE if self.quotes is False else csv.QUOTE_MINIMAL
-        dialect: dict[str, Any] = {"delimiter": self.delimiter, "skipinitialspace": self._padded}
-        return csv.reader(lines, quoting=quoting, strict=strict, **dialect)
-
-    def _quotes_enclose_cells(self, head: list[str]) -> bool:
-        """False if the file shows that its quotes are text. Notes the first doubt."""
-        mark, width = self.delimiter, _usual_width(self._reader(head))[0]
-        raw = mark in ("\t", NO_DELIMITER)  # Such files are often written without any quoting.
-        lines: list[str] = []
-        source = (lines.append(s) or s for s in self._lines(self._stream()))  # type: ignore[func-returns-value]
-        reader = self._reader(source, strict=True)
-        while True:
-            lines.clear()
-            try:
-                if (cells := next(reader, None)) is None:
-                    return True
-                # Lines that are each a whole row, and that quotes would join or divide otherwise.
-                if (len(lines) == 1 and len(cells) == width) or width == 1 or '"' not in lines[0]:
-                    continue
-                rows = [line.split(mark) for line in lines if line.strip()]
-                if any(len(row) != width for row in rows):
-                    continue
-                numbers = any(all(map(is_number, column)) for column in zip(*rows, strict=True))
-                if raw and (len(rows) != 2 or numbers):
-                    return False
-                problem = "joins what look like whole rows. If that is meant, use --quotes"
-            except csv.Error:
-                if raw and lines[0].count(mark) == width - 1:
-                    return False
-                if len(lines) == 1 and not lines[0].count('"') % 2:
-                    continue  # Padding or words after a closing quote.
-                problem = "does not close it"
-            self._doubt = self._skipped + reader.line_num - len(lines) + 1, problem
-            return True
 
 
 def find_encoding(data: bytes, name: str) -> str:
@@ -139,6 +40,70 @@ def find_encoding(data: bytes, name: str) -> str:
     return best.encoding
 
 
+def is_txt(name: str) -> bool:
+    """Whether a file's name suggests plain lines, without quoting or a header."""
+    return name.casefold().endswith((".txt", ".txt.gz"))
+
+
+class DelimitedText:
+    """A text file's bytes, whose ``layout`` has the encoding and now the delimiter too."""
+
+    def __init__(self, data: bytes, name: str, layout: Layout) -> None:
+        self._data, self._name, self.layout = data, name, layout
+        # Counting bytes refuses in a moment what reading would refuse only after many seconds.
+        ends = data.count(b"\n") or data.count(b"\r")
+        TooLargeError.check(ends, MAX_LINES, f"lines in {name}")
+        self.line_count = ends + (data[-2:].rstrip(b"\0")[-1:] not in b"\r\n")
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+        self._skipped = (layout.header - 1 if layout.header else layout.skip) or 0
+        head = list(islice(self._lines(self._stream()), 10 * _SAMPLE_LINES))
+        if 20 * sum(line.count("\0") for line in head) > sum(map(len, head)):
+            raise _not_text(name)
+        hint = _HINT.fullmatch(head[0]) if head else None
+        self._skipped += bool(hint)
+        mark = layout.delimiter or (hint[1] if hint else _delimiter(head, layout, is_txt(name)))
+        cells = data.count(mark.encode(errors="replace")) * (mark != SPACES) + ends
+        TooLargeError.check(cells, MAX_VALUES, f"cells in {name}", "Save the features as npy.")
+        plain = layout.quotes is None and mark == NO_DELIMITER and is_txt(name)
+        self.layout = replace(layout, delimiter=mark, quotes=False if plain else layout.quotes)
+        outside = re.sub(f'(?m)(^|{re.escape(mark)})"(?:[^"]|"")*+"?', "", "".join(head))
+        padded = mark != "\t" and bool(re.search(f'{re.escape(mark)} +"[^"]', outside))
+        self._dialect = {"delimiter": mark, "skipinitialspace": padded or mark == SPACES}
+
+    def records(self, progress: Progress) -> Iterator[Record]:
+        """Every record after the skipped lines, the empty ones too."""
+        stream, guarded, quotes = self._stream(), b"'" in self._data, self.layout.quotes
+        lines, first = self._lines(stream), self._skipped + 1
+        if quotes is False or b'"' not in self._data:
+            records = plain_records(lines, first, self._dialect)
+        else:
+            records = checked_records(lines, first, self._dialect, self._name, trusted=bool(quotes))
+        try:
+            for count, (line, cells) in enumerate(records, 1):
+                if not count % 1024:
+                    progress(stream.buffer.tell() / len(self._data))
+                yield line, [unguard(c) if c[:1] == "'" else c for c in cells] if guarded else cells
+        except csv.Error:
+            raise TooLargeError(
+                f"{self._name} has a cell past the limit of {MAX_CELL_LENGTH:,} characters."
+            ) from None
+
+    def _stream(self) -> TextIO:
+        return io.TextIOWrapper(io.BytesIO(self._data), self.layout.encoding, newline="")
+
+    def _lines(self, stream: TextIO) -> Iterator[str]:
+        try:
+            lines = (line.lstrip("\ufeff") for line in islice(stream, self._skipped, None))
+            spaced = self.layout.delimiter == SPACES
+            yield from (s.strip().replace("\t", " ") + "\n" for s in lines) if spaced else lines
+        except UnicodeError:
+            raise wrong_encoding(self._name, self.layout) from None
+
+
+def wrong_encoding(name: str, layout: Layout) -> InputError:
+    return InputError(f"{name} is not {layout.encoding} text. Set another encoding (--encoding).")
+
+
 def _not_text(name: str) -> InputError:
     return InputError(
         f"{name} is not a table that algui can read: CSV or other text, JSON, a workbook, Parquet "
@@ -146,79 +111,64 @@ def _not_text(name: str) -> InputError:
     )
 
 
-def _delimiter(head: list[str], decimal: str | None) -> str:
-    from clevercsv import Detector  # It takes a third of a second to import.
-
+def _delimiter(head: list[str], layout: Layout, txt: bool) -> str:
+    """CleverCSV chooses among the marks that divide the lines into columns."""
     lines = [line.rstrip("\r\n").replace("\0", "")[:_SAMPLE_LENGTH] for line in head]
     filled = [line for line in lines if line.strip(" \t`+-")]
     uncommented = [line for line in filled if not line.startswith("#")]
     sample = (uncommented if len(uncommented) > 1 else filled)[:_SAMPLE_LINES]
-    if not sample or _is_one_column_of_decimals(lines, sample, decimal):
+    if not sample or key(sample[0]) == "text" or _are_decimals(lines, sample, layout.decimal):
         return NO_DELIMITER
-    sample = sample[: max(10, _SAMPLE_LENGTH // max(map(len, sample)))]
-    text, found = "\n".join(sample), NO_DELIMITER
-    if marks := [mark for mark in ",;\t|" if _divides(sample, mark)]:
-        dialect = Detector().detect(text, delimiters=marks) if marks[1:] else None
-        found = (dialect and dialect.delimiter) or max(marks, key=text.count)
-        # Tabs are seldom part of a text, so as many on every line settle it.
-        if (
-            len({line.count("\t") for line in sample}) == 1
-            and "\t" in marks
-            and '"' not in sample[0]
-        ):
-            found = "\t"
+    marks = [mark for mark in "\t,;|" if _divides(sample, mark, layout.quotes, txt)]
+    if marks[1:] and not all("\t" in re.sub('".*"', "", line) for line in sample[:1] + sample[-1:]):
+        from clevercsv import Detector  # It takes a third of a second to import.
+
+        text = "\n".join(sample[: max(10, _SAMPLE_LENGTH // max(map(len, sample)))])
+        dialect = Detector().detect(text, delimiters=marks)
+        marks.sort(key=lambda mark: not dialect or mark != dialect.delimiter)
+    found = marks[0] if marks else NO_DELIMITER
     return SPACES if _is_spaced(sample, found) else found
 
 
-def _usual_width(rows: Iterable[list[str]]) -> tuple[int, int]:
-    """The commonest number of cells, and how many rows have it."""
-    return next(iter(Counter(len(row) for row in rows if row).most_common(1)), (1, 0))
+def _columns(rows: Iterable[list[str]]) -> tuple[list[tuple[str, ...]], int, int]:
+    """Of the rows with the usual number of cells: their columns, count and numeric columns."""
+    divided = [row for row in rows if len(row) > 1]
+    width, count = next(iter(Counter(map(len, divided)).most_common(1)), (0, 0))
+    columns = list(zip(*(row for row in divided if len(row) == width), strict=True))
+    return columns, count, sum(2 * sum(map(is_number, column)) >= count for column in columns)
 
 
-def _divides(lines: list[str], mark: str) -> bool:
+def _divides(lines: list[str], mark: str, quotes: bool | None, txt: bool) -> bool:
     """Whether a mark separates cells, and is not the punctuation of one text on each line."""
-    rows = list(csv.reader(lines, delimiter=mark))
-    width, count = _usual_width(rows)
+    quoting: Any = csv.QUOTE_NONE if mark == "\t" or quotes is False else csv.QUOTE_MINIMAL
+    rows = list(csv.reader(lines, delimiter=mark, quoting=quoting))
+    _, count, numeric = _columns(rows)
     later = [cell for row in rows for cell in row[1:]]
-    if count == len(rows):
-        return width > 1
-    sentences = mark in ",;" and 2 * sum(cell[:1] == " " for cell in later) > len(later)
-    if sentences and not any(2 * sum(map(is_number, c)) > len(rows) for c in _columns(rows, width)):
-        return False
-    return len(rows[0]) > 1 or sum(len(row) > 1 for row in rows) >= max(2, len(rows) / 10)
+    prose = mark in ",;" and 2 * sum(cell[:1] == " " for cell in later) > len(later)
+    if (numeric and count > 1) or (count == len(rows) and not (prose and txt)):
+        return True
+    return not prose and (2 * count >= len(rows) or (len(rows[0]) > 1 and not txt))
 
 
-def _columns(rows: list[list[str]], width: int) -> Iterator[tuple[str, ...]]:
-    return zip(*(row for row in rows if len(row) == width), strict=True)
-
-
-def _is_padded(head: list[str], mark: str) -> bool:
-    """Whether spaces stand between the delimiter and the quote that opens a cell."""
-    padded = re.compile(f'{re.escape(mark)} +"[^"]')
-    outside = (re.sub(f'(^|{re.escape(mark)})"([^"]|"")*"?', "", line) for line in head)
-    return mark != "\t" and any(map(padded.search, outside))
-
-
-def _is_one_column_of_decimals(lines: list[str], sample: list[str], decimal: str | None) -> bool:
+def _are_decimals(lines: list[str], sample: list[str], decimal: str | None) -> bool:
     """Whether lines such as ``1,5`` are one number each. A lone name right above them says so."""
     start = next((n for n, line in enumerate(sample) if _DECIMAL_COMMA.fullmatch(line)), None)
     divided = [line for line in sample[start:] if re.search("[,;\t|]", line)]
     if start is None or decimal == "." or not divided:
         return False
-    name = lines[lines.index(sample[start]) - 1].strip() if start else ""
-    named = bool(name) and "," not in name
-    return all(map(_DECIMAL_COMMA.fullmatch, divided)) and (named if start else decimal == ",")
+    name = lines[lines.index(sample[start]) - 1].strip()
+    named = bool(name) and "," not in name if start else decimal == ","
+    return named and all(map(_DECIMAL_COMMA.fullmatch, divided))
 
 
-def _is_spaced(lines: list[str], delimiter: str) -> bool:
+def _is_spaced(lines: list[str], mark: str) -> bool:
     """Whether runs of white space divide the lines into columns of numbers."""
-    rows = [re.findall(r'"[^"]*"|\S+', line) for line in lines]
-    width, count = _usual_width(rows)
-    if delimiter == "\t" and count <= _usual_width(s.strip().split("\t") for s in lines)[1]:
+    columns, count, numeric = _columns(re.findall(r'"[^"]*"|\S+', line) for line in lines)
+    tabbed = (line.strip().split("\t") for line in lines)
+    if mark == "\t" and (count <= _columns(tabbed)[1] or '"' in "".join(lines)):
         return False
-    columns = list(_columns(rows, width))
-    if any(delimiter in word and not is_number(word) for c in columns for word in c[1:]):
+    if any(mark in word and not is_number(word) for column in columns for word in column[1:]):
         return False
-    numeric = sum(2 * sum(map(is_number, column)) >= count for column in columns)
-    enough = numeric > 1 or (numeric == 1 and width <= 3 and delimiter == NO_DELIMITER)
-    return width > 1 and enough and 2 * count >= len(rows)
+    # Sentences such as "Order 7 has 3 items" repeat their words.
+    repeated = sum(len(set(column)) == 1 and not is_number(column[0]) for column in columns)
+    return numeric > max(repeated, mark != NO_DELIMITER) and 2 * count >= len(lines)
