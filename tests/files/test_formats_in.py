@@ -158,7 +158,8 @@ def ods(path, rows, repeats=1):
 
     def cell(value):
         kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
-        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+        shown = f"<text:p>{value}</text:p>"
+        return f"<table:table-cell office:value-type={kind}>{shown}</table:table-cell>"
 
     body = "".join(
         f'<table:table-row table:number-rows-repeated="{repeats if row is rows[-1] else 1}">'

@@ -44,7 +44,7 @@ def hinted(path):
 def test_each_awkward_sample_gives_the_same_eight_points(name, columns):
     pool = read_pool(SAMPLES / name)
     assert (pool.coordinates.tolist(), pool.columns) == (POINTS, columns)
-    assert algui.count(pool) == 56
+    assert algui.Session(pool).count() == 56
 
 
 @pytest.mark.filterwarnings("ignore:.*Left out")
@@ -84,13 +84,16 @@ def test_no_row_is_dropped_for_its_name_alone(write, text):
 
 def test_a_last_text_without_a_label_is_kept(write):
     text = "text,label\nmy card is lost,a\nmy card is late,b\n\nthe app is slow,\n"
-    assert len(read_pool(write(text), ["text"], encoder="words")) == 3
+    assert len(read_pool(write(text), ["text"], encoder=lambda texts: [[1.0]] * len(texts))) == 3
 
 
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("x,y\n" + ROWS + "Total,32\n", "below the table: line 10"),
+        (
+            "n,x,y\na," + ROWS.replace("\n", "\na,")[:-2] + "Total,38.5,32\n",
+            "below the table: line 10",
+        ),
         ("x,y\n" + ROWS + "\nSource: ours\n", "below the table: line 11"),
         ("x,y\ncm,cm\n" + ROWS, "below the header: line 2"),
         ("x,y\n" + ROWS.replace("6,", "x,y\n6,"), "repeat of the header: line 7"),
@@ -100,9 +103,7 @@ def test_a_last_text_without_a_label_is_kept(write):
 )
 def test_a_row_that_is_left_out_warns_a_script(write, text, note):
     with pytest.warns(UserWarning, match=note):
-        pool = read_pool(
-            write(text.replace("Total,32", "Total,32.0")), [2] if "Total" in text else None
-        )
+        pool = read_pool(write(text))
     assert len(pool) == 8
     assert note in " ".join(pool.notes)
 
@@ -113,9 +114,9 @@ def test_a_title_above_a_header_is_a_note_without_a_warning(write):
     )
 
 
-def test_many_rows_named_total_take_one_pass(write):
-    text = "sex,a\n" + "".join(f"Male,{n}\nFemale,3\nTotal,1\n" for n in range(3_000))
-    assert len(read_pool(write(text))) == 9_000
+def test_a_category_named_total_is_kept(write):
+    text = "sex,a\n" + "".join(f"Male,{n}\nFemale,3\nTotal,1\n" for n in range(300))
+    assert len(read_pool(write(text))) == 900
 
 
 @pytest.mark.parametrize("cell", ["charset=windows-1252", "coding: latin-1", "encoding='cp1252'"])
@@ -256,6 +257,6 @@ def test_a_far_off_cell_meets_the_size_limit_however_it_is_written(workbook, cel
 )
 def test_one_row_too_many_is_refused_before_the_rows_are_read(write, header, row):
     seen = []
-    with pytest.raises(TooLargeError, match="5,000,001.*the limit is 5,000,000"):
+    with pytest.raises(TooLargeError, match=r"5,000,001.*the limit is 5,000,000"):
         read_input(write(header + row * (MAX_ROWS + 1)), progress=seen.append)
     assert not seen

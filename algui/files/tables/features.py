@@ -227,8 +227,8 @@ def _why_left_out(sheet: Sheet, place: int, cells: list[Cell]) -> str | None:
     if place in sheet.numeric and Header(sheet.header, "").is_date(place):
         return "is no feature, since its numbers stand for dates."
     if place in sheet.mixed or (present and all(map(_WITH_UNIT.fullmatch, present))):
-        words = (cell for cell in cells if not is_number(cell) and not is_missing(cell))
-        if (word := next(words, None)) is not None:
+        words = (cell for cell in present if not is_number(cell))
+        if word := sheet.mixed.get(place) or next(words, None):
             return f"is no feature, since it holds text such as {quoted(word)}."
     if sheet.sheets and key(sheet.header[place]) and all(map(is_blank, cells)):
         return "is empty. If it holds formulas, save the workbook from a spreadsheet."

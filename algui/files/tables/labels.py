@@ -38,6 +38,11 @@ class ExistingLabels:
     """The value that was read as positive, if the classes are a positive and a negative one."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The notes about a value that may have been meant as no label."""
+        return tuple(note for note in self.notes if "(--unlabeled" in note)
+
 
 class LabelColumn:
     """A column of labels, held as its distinct texts and a number for each row."""

@@ -258,7 +258,7 @@ def interpret(
         existing.answers,
         tuple(notes),
         positive=existing.positive,
-        warnings=sheet.warnings if sheet else (),
+        warnings=(*(sheet.warnings if sheet else ()), *existing.warnings),
     )
 
 
@@ -281,7 +281,7 @@ def _sheet_pool(
     if roles.numbers_only:
         numeric, smooth = set(features), False
     elif smooth or roles.encoder or not numeric.issuperset(features):
-        numeric = {place for place in numeric if not sheet.stray_words.get(place)}
+        numeric = {p for p in numeric if not sheet.stray_words.get(p) and p not in sheet.mixed}
     places = [place for place in features if place in numeric]
     marks, plain = decimal_marks(sheet, places), len(places) == len(features)
     items = _with_mark(items, sheet, marks)

@@ -23,6 +23,7 @@ _BETWEEN = r"(?:\s|```\w*|//.*)*+"
 """What may stand between values: space, a comment, or the fence of a code block."""
 _JSON_START = re.compile(_BETWEEN + r'(\[\s*)?(\{\s*"|\[\s*\[\s*[-\d"])')
 _JSON_NAME = re.compile(r".*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE | re.DOTALL)
+_JSON_LINE = re.compile(r'^[ \t]*[\[{"]', re.MULTILINE)
 _SPACE = re.compile(_BETWEEN)
 _PLAIN = (str, bool, datetime.date, datetime.time, datetime.timedelta)
 
@@ -31,10 +32,7 @@ def is_json(data: bytes, name: str, layout: Layout) -> bool:
     """Whether a text starts as records in JSON do, or is named so and holds a bracket or quote."""
     head = data[:4_096].decode(layout.encoding or "utf_8", "ignore").lstrip("\ufeff")
     head = head.split("\n", min(layout.skip or 0, len(head)))[-1]
-    return bool(
-        _JSON_START.match(head)
-        or (_JSON_NAME.fullmatch(name) and re.search(r'(?m)^\s*[\[{"]', head))
-    )
+    return bool(_JSON_START.match(head) or (_JSON_NAME.fullmatch(name) and _JSON_LINE.search(head)))
 
 
 def json_sheet(data: bytes, name: str, layout: Layout, progress: Progress) -> Sheet:
@@ -93,7 +91,11 @@ def _json_records(text: str, name: str, skip: int, progress: Progress) -> Iterat
         except ValueError as error:
             line = getattr(error, "lineno", None) or text.count("\n", 0, start) + 1
             cause = getattr(error, "msg", "a number is too long")
-            raise InputError(f"{name}, line {line} is not valid JSON: {cause}.") from None
+            message = f"{name}, line {line} is not valid JSON: {cause}."
+            if not count and text[start] not in "[{" and (first := _JSON_LINE.search(text, start)):
+                above = text.count("\n", 0, first.start())
+                message += f" If the records start below it, say so (--skip {above})."
+            raise InputError(message) from None
         if not (count := count + 1) % 1024:
             progress(start / len(text))
         records = _rows_of(value) if count == 1 and _SPACE.fullmatch(text, start) else [value]

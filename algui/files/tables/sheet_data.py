@@ -71,25 +71,24 @@ class Sheet:
         return tuple(place for place in self.used if edges.is_numeric(self.sample[place]))
 
     @cached_property
-    def stray_words(self) -> dict[int, int]:
-        """For each numeric column, how many cells of its sample are words."""
-        return {place: _count_words(self.sample[place]) for place in self.numeric}
+    def stray_words(self) -> dict[int, list[Cell]]:
+        """For each numeric column, the cells of its sample that are words."""
+        return {place: _words(self.sample[place]) for place in self.numeric}
 
     @cached_property
-    def mixed(self) -> frozenset[int]:
-        """The numeric columns with more words than slips explain, as ticket numbers have."""
+    def mixed(self) -> dict[int, Cell]:
+        """The numeric columns that also hold codes, as ticket numbers do, each with an example."""
         slips = max(1, len(self.sample[0]) // 100)
-        mixed = {place for place, words in self.stray_words.items() if words > slips}
-        # Among whole numbers, even one word may be a code, such as 12A.
+        mixed = {place: words[0] for place, words in self.stray_words.items() if words[slips:]}
+        # Among whole numbers, even one word may be a code, such as 12A. Elsewhere it is a slip.
         whole = [p for p in self.numeric if not any(map(_has_fraction, self.sample[p][:200]))]
-        coded = {place for place in whole if self.stray_words[place]}
-        long = [p for p in whole if len(str(self.sample[p][0])) > 3]
-        for _, columns in (
-            self.rows.chunks() if long and len(self.rows) > len(self.sample[0]) else ()
-        ):
-            coded.update(place for place in long if _count_words(columns[place]))
+        coded = {place: word for place in whole for word in self.stray_words[place][:1]}
+        long = [place for place in whole if len(str(self.sample[place][0])) > 3]
+        if long and len(self.rows) > len(self.sample[0]):
+            for _, columns in self.rows.chunks():
+                coded |= {place: word for place in long for word in _words(columns[place])[:1]}
         clean = any(p not in coded and not words for p, words in self.stray_words.items())
-        return frozenset(mixed | coded if clean else mixed)
+        return coded | mixed if clean else mixed
 
     @property
     def is_headed(self) -> bool:
@@ -108,11 +107,11 @@ def _has_fraction(cell: Cell) -> bool:
     return not str(cell).isdecimal() and any(mark in str(cell) for mark in ".,") and is_number(cell)
 
 
-def _count_words(cells: list[Cell]) -> int:
+def _words(cells: list[Cell]) -> list[Cell]:
     if "".join(map(str, cells)).isdecimal():
-        return 0
+        return []
     unusual = (cell for cell in cells if not str(cell).lstrip("-").replace(".", "", 1).isdecimal())
-    return sum(not is_missing(cell) and not is_number(cell) for cell in unusual)
+    return [cell for cell in unusual if not is_missing(cell) and not is_number(cell)]
 
 
 def listing(noun: str, numbers: Sequence[int]) -> str:

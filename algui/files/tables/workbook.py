@@ -27,7 +27,9 @@ from algui.progress import Progress
 MAX_WORKBOOK_CELLS = 30_000_000
 MAX_UNPACKED_BYTES = 1_500_000_000
 
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^>/]*>""")
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s(?:[^>]*\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>"""
+)
 _CAUSES = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, expat.ExpatError)
 
 

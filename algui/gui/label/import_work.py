@@ -198,7 +198,7 @@ def _content_of(sheet: Sheet) -> Content:
     titles = tuple(map(header.title, range(len(sheet.header))))
     names = ("id_column", "text_column", "image_column", "label_column")
     roles = {name: getattr(items, name) for name in names}
-    kinds = kinds_of(items) | dict.fromkeys(set(sheet.numeric) - sheet.mixed, ColumnKind.NUMBER)
+    kinds = kinds_of(items) | dict.fromkeys(sheet.numeric - sheet.mixed.keys(), ColumnKind.NUMBER)
     if items.id_column is not None:
         kinds[items.id_column] = ColumnKind.ID
     if items.label_column is None:
