@@ -33,7 +33,7 @@ ZOOM_STEP = 1.5
 _SWELL_MS = 260
 _GUESSES_TIP = (
     "Any question may be a random check, so the map shows either where the question lies or "
-    "what algui guesses"
+    "what algui predicts"
 )
 
 
@@ -99,7 +99,9 @@ class Canvas(View):
             blind = blind_map(old, None) if mapped else blind_scene(old)
             self.stage.show_scene(blind, picture.layout, picture.style)
         self.guesses.setVisible(can_swap_for_guesses(store))
-        self.guesses.setText("Show the question" if self._layers.guesses.value else "Show guesses")
+        self.guesses.setText(
+            "Show the question" if self._layers.guesses.value else "Show predictions"
+        )
         self._arrange(state.pool if is_smooth(state) else None)
         if is_smooth(state):
             self._job.start(_map_composer(store))

@@ -42,7 +42,7 @@ class ClassMap(Scatter):
         if (rows := state.pool.multiplicity[point]) > 1:
             name += f" and {counted(rows - 1, 'more row')}"
         if (label := self.scene.labels[point]) != UNKNOWN:
-            kind = "answered" if self.scene.answered[point] else "guess:"
+            kind = "answered" if self.scene.answered[point] else "predicted"
             return f"{name} · {kind} {state.classes[label]}"
         if self.scene.answered[point]:
             return f"{name} · answered"
@@ -74,7 +74,7 @@ class ClassMap(Scatter):
                 kinds.append(legend.Entry("class hidden", (veiled,)))
             kinds.append(legend.Entry("not asked", (_draw_guess_swatch,)))
         elif scene.names:
-            kinds.append(legend.Entry("guessed", (_draw_guess_swatch,)))
+            kinds.append(legend.Entry("predicted", (_draw_guess_swatch,)))
         if scene.marks.any():
             kinds.append(legend.Entry("skipped", (legend.mark_swatch(Mark.SKIPPED),)))
         classes = [

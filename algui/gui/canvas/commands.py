@@ -164,7 +164,7 @@ ENTRIES: tuple[Action | Panel, ...] = (
         applies=has_labelings,
     ),
     replace(
-        _switch("guesses", "Show guesses on the map", lambda s: s.view.layers.guesses, "View"),
+        _switch("guesses", "Show predictions on the map", lambda s: s.view.layers.guesses, "View"),
         enabled=can_swap_for_guesses,
         applies=is_smooth,
     ),

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 from algui import Pool
 from algui.gui.label.answers import AnswersPanel
 from algui.gui.label.review import ReviewPanel
+from algui.gui.label.row_view import RowView
 from algui.lab.digits import ones_and_sevens
 from algui.session import edits, pool_edits
 from algui.session.state import State
@@ -21,11 +22,12 @@ LINE = [[x, 0] for x in (3, 9, 0, 5, 6, 1, 8, 2, 7, 4)]
 def said(store, **rows):
     for kind, edit in (("no", False), ("yes", True)):
         for row in rows.get(kind, ()):
-            store.apply(partial(edits.answer, row=row, positive=edit))
+            store.apply(partial(edits.answer, row=row, label=edit))
 
 
 def click(qtbot, view, place):
-    cell = view.visualRect(view.model().index(place, 0))
+    index = view.index_of(place) if isinstance(view, RowView) else view.model().index(place, 0)
+    cell = view.visualRect(index)
     qtbot.mouseClick(view.viewport(), LEFT, pos=cell.center())
 
 
@@ -35,7 +37,7 @@ def column(panel, number):
 
 
 def rows_in(grid):
-    return [grid.rows.at(grid.rows.index(place)) for place in range(grid.rows.rowCount())]
+    return grid.rows.tolist()
 
 
 @pytest.fixture
@@ -75,7 +77,7 @@ def test_skipped_rows_can_be_revisited(store, show, qtbot):
 
 def test_a_changed_spot_check_stays_one(store, show, qtbot):
     panel = show(AnswersPanel(store))
-    store.apply(partial(edits.spot_check, row=3, positive=True))
+    store.apply(partial(edits.spot_check, row=3, label=True))
     click(qtbot, panel.table, 0)
     qtbot.mouseClick(panel.change, LEFT)
     assert (store.state.answers, store.state.spot_checks[0].positive) == ((), False)
@@ -111,13 +113,15 @@ def test_guesses_are_called_predicted(store, show):
     assert all(heading.text().endswith("3 predicted") for heading in panel.headings)
 
 
-def test_a_long_list_grows_as_it_is_scrolled(make_store, show, qtbot):
+def test_a_long_list_can_be_scrolled_to_its_end(make_store, show, qtbot):
     store = make_store(np.arange(700.0))
     said(store, no=[698], yes=[699])
     panel = show(ReviewPanel(store))
     grid = panel.grids[0]
-    assert len(rows_in(grid)) < 698
-    qtbot.waitUntil(lambda: grid.scrollToBottom() or rows_in(grid) == list(range(697, -1, -1)))
+    assert rows_in(grid) == list(range(697, -1, -1))
+    grid.scrollToBottom()
+    click(qtbot, grid, 697)
+    assert store.view.selected.value == 0
 
 
 def test_pictures_arrive_and_go_with_their_pool(make_store, show, qtbot):
@@ -126,7 +130,7 @@ def test_pictures_arrive_and_go_with_their_pool(make_store, show, qtbot):
         store.answer(store.state.pool.items.rows[store.view.question.value.row][1] == "7")
     review, answers = show(ReviewPanel(store)), show(AnswersPanel(store))
     grid, cell = review.grids[0], answers.table.model().index(0, 2)
-    qtbot.waitUntil(lambda: isinstance(grid.content(rows_in(grid)[0]), QImage))
+    qtbot.waitUntil(lambda: isinstance(review.cells.content(rows_in(grid)[0]), QImage))
     qtbot.waitUntil(lambda: cell.data(Qt.ItemDataRole.DecorationRole) is not None)
     store.load(State(Pool(LINE)))
     assert (rows_in(grid), column(answers, 0)) == ([], [])

@@ -91,7 +91,7 @@ class Changing(FileTask):
             if store.state == after:
                 self.documents.tell(text)
                 if after.disagreements != disagreements:
-                    store.view.panel_requested.emit("answers")
+                    store.view.panel_requested.emit("disagreements")
 
         if not store.apply(edit):
             return

@@ -1,0 +1,91 @@
+"""Finds the rows whose items hold some words. Only what a person is shown of a row is searched."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import PureWindowsPath
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from algui.arrays import Bools
+from algui.files.items import shown_columns
+from algui.pools.items import Cell, Items
+from algui.pools.pool import Pool
+from algui.pools.rows import chunks
+from algui.progress import Progress, silent
+
+Span = tuple[int, int]
+
+_TERM = re.compile(r'["“”„]([^"“”„]+)["“”„]|([^\s"“”„]+)')
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+_indexes: WeakKeyDictionary[Items, list[str]] = WeakKeyDictionary()
+
+
+def search_terms(typed: str) -> tuple[str, ...]:
+    """The words of a search, and its phrases in quotes. No other character has a special meaning.
+
+    >>> search_terms('Café "LOST  card" a.*')
+    ('cafe', 'lost card', 'a.*')
+    """
+    terms = (" ".join(_folded(phrase or word).split()) for phrase, word in _TERM.findall(typed))
+    return tuple(filter(None, terms))
+
+
+def matching_rows(pool: Pool, terms: Sequence[str], progress: Progress = silent) -> Bools:
+    """For each row, whether it holds all the terms, whatever their letter case and accents."""
+    found = np.full(len(pool), not terms)
+    blocks, start = _index(pool, progress) if terms else [], 0
+    for block in blocks:
+        progress(start / len(pool))
+        if all(term in block for term in terms):
+            lines = block.split("\n")
+            hits = np.all([[term in line for line in lines] for term in terms], axis=0)
+            found[start : start + len(lines)] = hits
+        start += block.count("\n") + 1
+    return found
+
+
+def match_spans(text: str, terms: Sequence[str]) -> list[Span]:
+    """Where the terms are in a text, in order.
+
+    >>> match_spans("Straße, STRASSE", ["strasse"])
+    [(0, 6), (8, 15)]
+    """
+    if not terms:
+        return []
+    pieces = list(text.lower()) if text.isascii() else [_folded(letter) for letter in text]
+    folded, ends = "".join(pieces), list(accumulate(map(len, pieces)))
+    spans = (match.span() for term in terms for match in re.finditer(re.escape(term), folded))
+    places = (np.searchsorted(ends, (start, end - 1), "right").tolist() for start, end in spans)
+    return sorted((first, last + 1) for first, last in places)
+
+
+def cell_text(items: Items, column: int, cell: Cell) -> str:
+    """A cell on one line. Of a picture's path only the name shows: its folder may be its class."""
+    text = " ".join(str(cell).split())
+    return PureWindowsPath(text).name if column == items.image_column else text
+
+
+def _index(pool: Pool, progress: Progress) -> list[str]:
+    """The folded text of each row on a line of its own, in blocks. It is made once."""
+    items, columns = pool.items, shown_columns(pool)
+    if items is None or not columns:
+        return []
+    if items not in _indexes:
+        blocks = []
+        for start, cells in chunks(items.rows, len(items.header)):
+            progress(start / len(pool))
+            texts = ([cell_text(items, c, cell) for cell in cells[c]] for c in columns)
+            blocks.append(_folded("\n".join(map("\t".join, zip(*texts, strict=True)))))
+        _indexes[items] = blocks
+    return _indexes[items]
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    plain = unicodedata.normalize("NFKD", text).casefold().replace("’", "'")
+    return _ACCENTS.sub("", plain)
