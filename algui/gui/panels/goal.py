@@ -7,11 +7,13 @@ from algui.gui.core.entries import Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.kit.class_bars import ClassBars
 from algui.gui.kit.fields import AccuracyField
-from algui.gui.kit.widgets import MARGIN, View, hbox, label, set_role, vbox
+from algui.gui.kit.widgets import MARGIN, View, button, hbox, label, set_role, vbox
 from algui.session import edits
 from algui.session.outcome import Status
 from algui.session.state import State
 from algui.views.verdict import NOT_MEASURED, goal_progress, is_unmeasured
+
+STOP_TIP = "Show the result as it stands. You can go on later."
 
 
 class GoalPanel(View):
@@ -20,7 +22,8 @@ class GoalPanel(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.goal, self.standing, self.bars = AccuracyField(), label(wrap=True), ClassBars()
-        top = vbox(hbox(label("Goal", "heading"), self.goal, None), self.standing, gap=6)
+        self.stop = button("Stop here", partial(store.apply, stop_here), "quiet", STOP_TIP)
+        top = vbox(hbox(label("Goal", "heading"), self.goal, None, self.stop), self.standing, gap=6)
         page = vbox(top, self.bars, gap=4)
         page.setContentsMargins(MARGIN, 8, MARGIN - 4, 4)
         page.setStretch(1, 1)
@@ -30,6 +33,7 @@ class GoalPanel(View):
     def refresh(self) -> None:
         state = self.store.state
         self.goal.show_accuracy(state.settings.accuracy)
+        self.stop.setVisible(can_stop(state))
         self.standing.setText(standing(state))
         set_role(self.standing, "good" if state.outcome.certificate else "muted")
         self.bars.show_state(state, self.store.view.theme.value)
@@ -39,6 +43,15 @@ class GoalPanel(View):
             self.store.apply(partial(edits.configure, accuracy=None))
         elif accuracy != self.store.state.settings.accuracy:
             self.store.apply(partial(edits.measure, accuracy=accuracy))
+
+
+def can_stop(state: State) -> bool:
+    return bool(state.answers) and state.outcome.status is Status.ASKING
+
+
+def stop_here(state: State) -> State:
+    """End the run by making its budget the answers so far."""
+    return edits.configure(state, budget=len(state.answers))
 
 
 def standing(state: State) -> str:

@@ -11,6 +11,7 @@ from algui.gui.card.result import can_go_smooth, can_measure, can_spot_check
 from algui.gui.core.applies import has_labelings, is_smooth
 from algui.gui.core.entries import Action, Host
 from algui.gui.core.values import Value
+from algui.gui.panels.goal import STOP_TIP, can_stop, stop_here
 from algui.gui.shell.answerers import Answerer
 from algui.gui.shell.commands import can_draw, is_drawable
 from algui.gui.shell.person import ask_name
@@ -136,6 +137,14 @@ def play_actions(player: Player) -> tuple[Action, ...]:
 def check_actions() -> tuple[Action, ...]:
     run = partial(Action, menu="Run", group=30)
     return (
+        run(
+            "run.stop",
+            "Stop here",
+            lambda host: host.store.apply(stop_here),
+            keys=("Ctrl+.",),
+            tip=STOP_TIP,
+            enabled=lambda store: can_stop(store.state),
+        ),
         run(
             "run.measure",
             "Measure the accuracy",

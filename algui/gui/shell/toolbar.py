@@ -112,7 +112,7 @@ class Toolbar(QWidget):
 
 
 def _word(button: QToolButton, shown: bool) -> None:
-    set_role(button, "worded" if shown else "tool")
+    set_role(button, "worded" if shown and not button.icon().isNull() else "tool")
     styles = Qt.ToolButtonStyle
     button.setToolButtonStyle(
         styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly

@@ -67,6 +67,7 @@ class Window(QMainWindow):
         store.loaded.connect(self._on_loaded)
         store.changed.connect(self._hide_problem)
         store.changed.connect(self._show_document)
+        store.changed.connect(self._keep_focus)
         self.documents.changed.connect(self._show_document)
         store.view.presenting.changed.connect(self._present)
         self._on_loaded()
@@ -153,6 +154,11 @@ class Window(QMainWindow):
         canvas = self.panel("canvas")
         on_card = at_desk(self.store.state) or self.body.plot.isHidden()
         (self.card if on_card else canvas).setFocus()
+
+    def _keep_focus(self) -> None:
+        """A part that moves to the other column loses the focus, and Qt would pick a button."""
+        if self.focusWidget() is None:
+            self._reset_focus()
 
     def _restore_choices(self, home: Home) -> None:
         shade, workspace = (home.preferences.value(name) for name in ("theme", "workspace"))
