@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from algui.files.work.session_file import load_state
 from algui.gui.label.import_dialog import ImportDialog
@@ -153,10 +153,10 @@ def test_a_line_that_does_not_fit_gives_way_to_the_smooth_class(window, start, t
 def test_keys_still_answer_after_a_click_in_answers_and_another_table(
     window, start, tmp_path, line
 ):
-    press(window, "P")
-    wait_for_question(window)
+    answer(window, lambda row: "p", 1)
     window.store.view.panel_requested.emit("answers")
     panel = window.panel("answers")
+    QApplication.processEvents()
     rows = next(view for view in panel.findChildren(QAbstractItemView) if view.isVisible())
     QTest.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton)
     rows.setFocus()

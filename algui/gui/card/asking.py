@@ -176,4 +176,5 @@ def _leaves(store: Store, positive: bool) -> str:
     chance = 0.5 if now.empty else now.chance(point)
     chance = chance if positive else 1 - chance
     # Counts would contradict the even split, which is one of mass.
-    return f"leaves {percent(chance)} of the mass" if counts else likelihood(chance)
+    of_what = "" if store.view.presenting.value else " of the mass"
+    return f"leaves {percent(chance)}{of_what}" if counts else likelihood(chance)

@@ -17,7 +17,7 @@ _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LEARNED = "learned from"
 _PICTURE_PIXELS = 44
-_WIDEST_COLUMN, _WIDEST_OF_FEW = 220, 440
+_WIDEST_COLUMN, _WIDEST_OF_FEW = 220, 400
 
 
 class Preview(QTableView):

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from algui.gui.core.applies import at_desk
 from algui.gui.core.entries import Panel, Place
 from algui.gui.core.store import Store
+from algui.session.outcome import Status
 
 CARD_ID = "card"
 
@@ -41,10 +42,12 @@ def arrangement(store: Store, panels: Mapping[str, Panel]) -> Arrangement:
         return Arrangement((_PARTS[alone.place],))
     featured = _usable(store, panels.get(view.featured.value or ""))
     if featured and view.presenting.value:
+        idle = view.question.value is None and store.state.outcome.status is Status.ASKING
+        card = () if idle else (Part.CARD,)
         if featured.place is Place.CANVAS:
-            return Arrangement((Part.PLOT,), (Part.CARD,))
+            return Arrangement((Part.PLOT,), card)
         if not featured.needs_plot:
-            return Arrangement((_PARTS[featured.place],), (Part.CARD,))
+            return Arrangement((_PARTS[featured.place],), card)
         return Arrangement((Part.PLOT,), (_PARTS[featured.place],), _FEATURED_SHARE)
     if view.plot_hidden.value:
         return Arrangement((Part.CARD, Part.BELOW), (Part.SIDE,))

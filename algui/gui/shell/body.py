@@ -60,7 +60,7 @@ class Body(QSplitter):
             Part.SIDE: self.side,
             Part.BELOW: self.below,
         }
-        for signal in (store.view.plot_hidden.changed, store.changed):
+        for signal in (store.view.plot_hidden.changed, store.view.question.changed, store.changed):
             signal.connect(self._arrange)
         card.reshaped.connect(self._follow_result)
         store.view.workspace.changed.connect(self._restore)

@@ -22,6 +22,7 @@ from algui.gui.core.jobs import Job, stop_jobs
 from algui.gui.core.prefetch import warm
 from algui.gui.core.store import Store
 from algui.gui.kit.fields import AccuracyField
+from algui.gui.kit.messages import without_options
 from algui.gui.kit.widgets import button, frame, hbox, label, remeasure, set_role, set_tip, vbox
 from algui.pools.cells import key
 from algui.search.own_strategy import OwnStrategy, strategy_name
@@ -218,7 +219,7 @@ class SettingsDialog(QDialog):
             super().accept()
 
     def _refuse(self, problem: str) -> None:
-        self._tell(problem, "danger")
+        self._tell(without_options(problem), "danger")
 
     def _tell(self, text: str, role: str) -> None:
         self.message.setText(text)

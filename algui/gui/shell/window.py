@@ -11,6 +11,7 @@ from algui.gui.core.jobs import stop_jobs
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Workspace
 from algui.gui.kit.icons import icon
+from algui.gui.kit.messages import without_options
 from algui.gui.kit.widgets import GAP, hbox, vbox
 from algui.gui.panels.analysis_job import Analyst
 from algui.gui.shell import commands, run_commands
@@ -179,6 +180,7 @@ class Window(QMainWindow):
             self.body.restoreState(columns)
 
     def _show_message(self, text: str, problem: bool) -> None:
+        text = without_options(text)
         if not problem:
             self.status.remark(text)
         elif self.documents.current.failing:

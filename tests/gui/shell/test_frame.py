@@ -255,6 +255,10 @@ def test_a_panel_fills_the_window_and_a_presented_step_shows_only_its_own(make_w
     assert body.below.width() > body.plot.width()
     view.featured.set("canvas")
     assert list(shown()) == ["plot", "card"]
+    view.suggesting.set(False)
+    assert list(shown()) == ["plot"]
+    view.selected.set(0)
+    assert list(shown()) == ["plot", "card"]
     view.presenting.set(False)
     assert list(shown()) == list(usual)
 
