@@ -22,6 +22,7 @@ LEAST_CONFIDENCE, WIDE_GAP_CONFIDENCE = 0.999, 0.99
 MAX_PROVEN_POINTS = 100_000
 _PROOF_WORK = 50_000_000
 _WIDE_SPAN = 128
+_MANY_ANSWERS = 128
 _UNLIKELY = 1e-6
 _FEW_COLUMNS = 24
 _DRAWS, _SEPARATORS = 2_048, 256
@@ -130,7 +131,7 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
     def empty(self) -> bool:
         if self.tolerant:
             return False
-        if self._direct_conflict:
+        if self._direct_conflict or self._early_conflict:
             return True
         return self._separator is None and cone.contradiction(self._signed) is not None
 
@@ -195,7 +196,8 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
         return 1 - float(doubts.sum()) / max(1, int(rows.sum()))
 
     def conflict(self) -> tuple[int, ...]:
-        return self._direct_conflict or tuple(cone.smallest_conflict(self._signed).tolist())
+        signed = self._signed[: self._early_conflict or None]
+        return self._direct_conflict or tuple(cone.smallest_conflict(signed).tolist())
 
     def essential(self) -> tuple[int, ...]:
         return self._essential
@@ -216,6 +218,8 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
     @cached_property
     def _separator(self) -> Floats | None:
         """A separator that fits the answers; None if they conflict or leave too thin a gap."""
+        if self._early_conflict:
+            return None
         signed, separator = self._signed, self._gaussian.mean
         if cone.fits(signed, separator):
             return separator
@@ -249,6 +253,17 @@ class EstimatedSpace(VersionSpace[EstimatedFamily]):
                 return places[point, not positive], place
             places[point, positive] = place
         return ()
+
+    @cached_property
+    def _early_conflict(self) -> int:
+        """How many of the first answers hold a conflict, if a small part of very many does; or 0.
+
+        Imported labels often have many slips, and a fit to answers that conflict is slow.
+        """
+        count = len(self.answers) // 8
+        if count < max(_MANY_ANSWERS, 8 * self.family.frame.width):
+            return 0
+        return 0 if cone.contradiction(self._signed[:count]) is None else count
 
     @cached_property
     def _essential(self) -> tuple[int, ...]:

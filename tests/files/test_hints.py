@@ -4,8 +4,10 @@ import re
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 import xlsxwriter
+from scipy.optimize import linprog
 
 import algui
 from algui import InputError, read_pool
@@ -15,6 +17,7 @@ from algui.files.tables.features import learned_from
 from algui.files.tables.options import Roles
 from algui.files.tables.reading import read_input
 from algui.pools.pool import MAX_ROWS
+from algui.spaces import estimated
 
 SAMPLES = Path(__file__).parent / "samples" / "tables"
 POINTS = [[1.5, 2], [2.5, 1], [3, 4.5], [4.5, 3.5], [5.5, 6.5], [6, 2.5], [7.5, 7], [8, 5]]
@@ -260,3 +263,18 @@ def test_one_row_too_many_is_refused_before_the_rows_are_read(write, header, row
     with pytest.raises(TooLargeError, match=r"5,000,001.*the limit is 5,000,000"):
         read_input(write(header + row * (MAX_ROWS + 1)), progress=seen.append)
     assert not seen
+
+
+def test_many_imported_slips_are_found_without_a_fit_to_them_all(write, monkeypatch):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(1_600, 5)).round(3)
+    labels = (points.sum(axis=1) > 0) ^ (rng.random(len(points)) < 0.05)
+    text = "".join(
+        f"{','.join(map(str, p))},{int(k)}\n" for p, k in zip(points, labels, strict=True)
+    )
+    state = read_input(write("a,b,c,d,e,k\n" + text), Roles(label_column="k")).state()
+    monkeypatch.delattr(estimated, "fit")
+    rows = list(state.outcome.conflict)
+    signed = np.c_[points[rows], np.ones(len(rows))] * np.where(labels[rows], 1, -1)[:, None]
+    separable = linprog(np.zeros(6), -signed, -np.ones(len(rows)), bounds=(None, None)).success
+    assert (len(rows), separable) == (7, False)
