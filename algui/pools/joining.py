@@ -187,8 +187,14 @@ def _as_items(pool: Pool, other: Pool) -> Items:
 def _encoder(pool: Pool, other: Pool | Items, given: Encoder) -> Encoder:
     """The encoder for more rows. A function that is given anew must repeat the pool's vectors."""
     encoding, items = pool.encoding, pool.items
-    if encoding is None or all(part.encoder != FUNCTION for part in encoding.parts):
+    if encoding is None:
         return given
+    if all(part.encoder != FUNCTION for part in encoding.parts):
+        # The other pool may know where the same model is now.
+        ours = {part.fingerprint for part in encoding.parts} - {""}
+        theirs = other.encoding.parts if isinstance(other, Pool) and other.encoding else ()
+        names = {part.encoder for part in theirs if part.fingerprint in ours}
+        return given or ",".join(sorted(names)) or None
     if given is None and encoding.function is not None:
         return encoding.function
     if given is None and isinstance(other, Pool) and other.encoding:

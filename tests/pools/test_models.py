@@ -18,6 +18,7 @@ from sklearn.datasets import load_sample_image
 
 from algui import InputError, Pool
 from algui.pools.encoders.hub import PICTURE_MODEL, TEXT_MODEL, Download
+from algui.pools.encoders.models import OnnxModel, _loaded
 from algui.pools.encoders.onnx_graph import OnnxGraph, _field
 from algui.pools.encoders.words import looks_english
 from algui.pools.encoding import coordinates_like, downloads, name_vectors
@@ -48,6 +49,14 @@ def test_the_end_of_a_long_text_counts():
     likeness = pool.coordinates @ name_vectors(pool, ["double_charge", "volcanicEruption"]).T
     assert likeness[0, 0] > likeness[1, 0] + 0.1
     assert likeness[1, 1] > likeness[0, 1] + 0.1
+
+
+def test_a_huge_text_is_sampled_from_start_to_end():
+    [part] = Pool.from_texts(["a text"]).encoding.parts
+    network = _loaded(OnnxModel(part.encoder, part.fingerprint, for_pictures=False))
+    chunks = network._chunks("cat " + "a " * 500_000 + "dog")
+    assert [len(chunk) for chunk in chunks] == [256] * 16
+    assert [chunks[0][1], chunks[-1][-2]] == network._tokens("cat dog")
 
 
 def test_a_name_lies_where_the_same_text_does():
@@ -81,6 +90,8 @@ def test_a_model_in_a_folder_may_move_but_not_change(tmp_path, colour_model):
     with pytest.raises(InputError, match="a folder that holds"):
         coordinates_like(pool, pool.items)
     assert np.array_equal(coordinates_like(pool, pool.items, encoder=moved), pool.coordinates)
+    again = Pool.from_images([tmp_path / "a.png"], encoder=moved)
+    assert np.array_equal(coordinates_like(pool, again), pool.coordinates)
     (moved / "preprocessor_config.json").write_text('{"size": 4}')
     with pytest.raises(InputError, match="cannot be mixed"):
         coordinates_like(pool, pool.items, encoder=moved)
