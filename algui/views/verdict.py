@@ -225,7 +225,8 @@ def _standing(state: State) -> Verdict:
 
 def _reason(state: State) -> str:
     if state.outcome.stopped_by == "budget":
-        return "The budget is spent."
+        # The window's "Stop here" sets a budget too, which its user has never heard of.
+        return "The run stopped early." if state.hypotheses == SMOOTH else "The budget is spent."
     if state.outcome.stopped_by == "within":
         rows = counted(state.settings.within or 0, "row")
         return f"Every labeling that still fits is within {rows} of the predictions."
