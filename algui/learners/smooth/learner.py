@@ -1,19 +1,31 @@
-"""The learner of the smooth class: Gaussian-process regression on the answers."""
+"""The learner of the smooth class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, frozen, label_type
 from algui.errors import InputError
 from algui.learners.base import Abilities, Learner, PointAnswer
-from algui.pools.pool import Pool, per_pool
-from algui.pools.scale import centre_and_spread
+from algui.learners.smooth.calibration import chances_of, misfit_of
+from algui.learners.smooth.extension import Extension
+from algui.learners.smooth.layout import blocks
+from algui.learners.smooth.model import Model
+from algui.learners.smooth.posterior import Posterior, split
+from algui.learners.smooth.query import most_telling
+from algui.learners.smooth.regression import Scores, regress
+from algui.pools.duplicates import first_equal_row
+from algui.pools.pool import Pool
 
 STRATEGIES = ("greedy", "random", "margin")
+
+_MOST_UNWATCHED_OPTIONS = 1_024
+_ANSWER_WEIGHT = 2
+"""At its own point, an answer outweighs what the scores say by this factor."""
 
 
 def smooth_learner(
@@ -24,20 +36,15 @@ def smooth_learner(
     strategy: str = "greedy",
     seed: int = 0,
 ) -> Learner:
-    """The smooth class's learner before any answer."""
+    """The smooth class's learner before any answer.
+
+    ``hints`` has the coordinates of each class's name, with NaN for those that it does not have.
+    """
     if strategy not in STRATEGIES:
         raise InputError(
             f"The strategy {strategy} needs a line. The smooth class has: {', '.join(STRATEGIES)}."
         )
-    return SmoothLearner(pool, classes, strategy, seed)
-
-
-@per_pool
-def _scale(pool: Pool) -> tuple[Floats, Floats]:
-    centre, spread = centre_and_spread(pool.points)
-    if getattr(pool, "encoding", None) is not None:
-        spread = np.full_like(spread, np.sqrt(np.mean(spread**2)))
-    return centre, spread * np.sqrt(2 * len(spread))
+    return SmoothLearner(pool, classes, strategy, seed, Model(pool, classes, hints))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +55,8 @@ class SmoothLearner(Learner):
     classes: int
     strategy: str
     seed: int
+    model: Model
+    """Shared by all the learners that ``given`` makes."""
     answers: tuple[PointAnswer, ...] = ()
 
     @property
@@ -58,63 +67,125 @@ class SmoothLearner(Learner):
         return replace(self, answers=tuple(answers))
 
     def query(self, askable: Bools) -> int:
-        points = np.flatnonzero(askable)
         rng = np.random.default_rng([self.seed, len(self.answers)])
-        if self.strategy == "random" or self.classes < 2 or not self.answers:
-            return int(rng.choice(points))
-        points = rng.permutation(points)[:5000]
-        ranked = np.sort(self._scores(self.pool.points[points]), axis=1)
-        return int(points[np.argmin(2 * ranked[:, -1] - ranked[:, -2])])
-
-    @cached_property
-    def guess(self) -> Labels:
-        return frozen(self.predict(self.pool.points))
-
-    @cached_property
-    def confidences(self) -> Floats:
-        return frozen(self.chances(np.arange(len(self.pool.points))).max(axis=1, initial=0))
-
-    def chances(self, points: Indices) -> Floats:
-        odds = np.exp(6 * self._scores(self.pool.points[points]))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
-
-    def predict(self, coordinates: Floats) -> Labels:
-        if not self.classes:
-            return np.full(len(coordinates), UNKNOWN, label_type(0))
-        return np.asarray(self._scores(coordinates).argmax(axis=1), label_type(self.classes))
-
-    def misfit(self) -> Floats:
-        inverse, targets = self._fit
-        return np.asarray((inverse @ targets * targets).sum(axis=1) / np.sqrt(inverse.diagonal()))
+        if self.strategy == "random":
+            return int(rng.choice(np.flatnonzero(askable)))
+        layout, outlook = self.model.layout, self._posterior.watched
+        allowed, rows = askable[outlook.points], np.zeros(len(outlook.points))
+        rows[: len(layout.core)] = layout.rows
+        if not layout.is_whole:  # Asking them would leave a sample that is easier than the pool.
+            allowed[len(layout.landmarks) : len(layout.core)] = False
+        if not allowed.any():
+            points = rng.permutation(np.flatnonzero(askable))[:_MOST_UNWATCHED_OPTIONS]
+            outlook, allowed = self._posterior.at(points), askable[points]
+            rows = self.pool.multiplicity[points].astype(np.float64)
+        if self.strategy == "margin":
+            options = rng.permutation(np.flatnonzero(allowed))
+            return int(outlook.points[options[np.argmax(outlook.doubt[options])]])
+        own_rows = self.pool.multiplicity[outlook.points].astype(np.float64)
+        best = most_telling(outlook, allowed, own_rows, rows * self.open[outlook.points], rng)
+        return int(outlook.points[best])
 
     @property
+    def guess(self) -> Labels:
+        return self._best[0]
+
+    @property
+    def confidences(self) -> Floats:
+        return self._best[1]
+
+    def chances(self, points: Indices) -> Floats:
+        chances = np.empty((len(points), self.classes))
+        for some, block in self._chances_in_blocks(points):
+            chances[some] = block
+        return chances
+
+    def predict(self, coordinates: Floats) -> Labels:
+        labels = np.full(len(coordinates), 0 if self.classes else UNKNOWN, label_type(self.classes))
+        if self.classes < 2 or not len(self.pool.points):
+            return labels
+        layout = self.model.layout
+        known = np.union1d(layout.core, split(self.answers)[0])
+        for some in blocks(len(coordinates), self.classes + coordinates.shape[1]):
+            # A row that is in the pool gets the class that it has there.
+            block = coordinates[some] + 0.0
+            twins = first_equal_row(np.vstack([layout.points[known], block]))[len(known) :]
+            inside = twins < len(known)
+            labels[some][inside] = self.chances(known[twins[inside]]).argmax(axis=1)
+            scores = self._extension.scores(block[~inside], layout.nearest(block[~inside]))
+            labels[some][~inside] = self._chances_of(scores).argmax(axis=1)
+        return labels
+
+    def misfit(self) -> Floats:
+        if self.classes < 2 or not self.answers:
+            return np.zeros(len(self.answers))
+        points, labels = split(self.answers)
+        places, kernel = self.model.layout.of_points(points), self._posterior.checkpoint.kernel
+        return misfit_of(
+            regress(kernel, self.model.hints, places, labels, self.classes).held_out, labels
+        )
+
+    @cached_property
     def expected_accuracy(self) -> float:
-        if not len(self.pool.points):
+        if not self.open.any():
             return 1.0
-        count = len(self.answers)
-        return float(self.confidences.mean() * count / (count + 0.2 * self.classes + 0.1))
+        if not self.answers:
+            return 0.0  # Not even hints are believed unchecked.
+        layout, rows = self.model.layout, self.pool.multiplicity
+        weights = layout.rows * self.open[layout.core] + 1e-9
+        doubt = np.average(self._posterior.watched.doubt[: len(weights)], weights=weights)
+        # While a class has no answer, or there is only one, its rows may be anywhere.
+        seen = len({label for _, label in self.answers})
+        unseen = (max(2, self.classes) - seen) / (len(self.answers) + max(2, self.classes))
+        return float(1 - max(doubt, unseen) * rows.sum(where=self.open) / rows.sum())
 
     @property
     def default_confidence(self) -> float | None:
         return 0.98
 
-    @cached_property
-    def _asked(self) -> Floats:
-        return self.pool.points[[point for point, _ in self.answers]]
+    @property
+    def _posterior(self) -> Posterior:
+        return self.model.posterior(self.answers)
+
+    @property
+    def _extension(self) -> Extension:
+        return self.model.extension(self.answers)
 
     @cached_property
-    def _fit(self) -> tuple[Floats, Floats]:
-        inverse = np.linalg.inv(self._kernel(self._asked) + 0.05 * np.eye(len(self.answers)))
-        return inverse, np.eye(self.classes)[[label for _, label in self.answers]]
+    def _best(self) -> tuple[Labels, Floats]:
+        count = len(self.pool.points)
+        guess, confidences = np.full(count, UNKNOWN, label_type(self.classes)), np.zeros(count)
+        for some, chances in self._chances_in_blocks(np.arange(count)):
+            guess[some], confidences[some] = chances.argmax(axis=1), chances.max(axis=1)
+        return frozen(guess), frozen(confidences)
 
-    def _kernel(self, coordinates: Floats) -> Floats:
-        centre, spread = _scale(self.pool)
-        a, b = (coordinates - centre) / spread, (self._asked - centre) / spread
-        squared = (a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - 2 * a @ b.T
-        distance = np.sqrt(6 * np.maximum(squared, 0))
-        return np.asarray((1 + distance) * np.exp(-distance) + 0.1)
+    def _chances_in_blocks(self, points: Indices) -> Iterator[tuple[slice, Floats]]:
+        if not self.classes or not len(points):
+            return
+        answered, labels = split(self.answers)
+        shape = len(self.pool.points), self.classes
+        votes = sparse.csr_array((np.full(len(labels), _ANSWER_WEIGHT), (answered, labels)), shape)
+        for some in blocks(len(points), 4 * self.classes + len(self.pool.columns)):
+            chances = self._chances_of(self._scores_of(points[some]))
+            said = np.flatnonzero(~self.open[points[some]])
+            chances[said] += votes[points[some][said]].toarray()
+            yield some, chances / chances.sum(axis=1, keepdims=True)
 
-    def _scores(self, coordinates: Floats) -> Floats:
-        weights = self._fit[0] @ self._fit[1]
-        blocks = np.array_split(coordinates, 1 + len(coordinates) // 4096)
-        return np.concatenate([self._kernel(block) @ weights for block in blocks])
+    def _scores_of(self, points: Indices) -> Scores:
+        layout, watched = self.model.layout, self._posterior.watched.scores
+        numbers = layout.number_of[points]
+        scores = Scores(watched.mean[:, numbers], watched.variance[numbers])
+        if len(others := np.flatnonzero(numbers < 0)):
+            coordinates = layout.points[points[others]]
+            if len(others) > _MOST_UNWATCHED_OPTIONS:
+                near, shares = (part[points[others]] for part in layout.nearest_of_all)
+            else:
+                near, shares = layout.nearest(coordinates)
+            found = self._extension.scores(coordinates, (near, shares))
+            scores.mean[:, others], scores.variance[others] = found.mean, found.variance
+        return scores
+
+    def _chances_of(self, scores: Scores) -> Floats:
+        """As (points, classes)."""
+        chances = chances_of(scores, self._posterior.checkpoint.sharpness)
+        return np.asarray(chances[: self.classes].T, np.float64)

@@ -1,0 +1,222 @@
+"""Where a pool's points lie, in the three views that the smooth class compares them in.
+
+The *plain* view is the coordinates on a common scale. The *smoothed* view draws each point towards
+its neighbours, which tightens clusters. The *graph* view calls two points alike if many short paths
+of neighbours join them. The last two are worked out for a few thousand *landmarks*, which are all
+the points of a small pool. Any other point is placed by its nearest landmarks.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.linalg import lapack
+
+from algui.arrays import Floats, Indices
+from algui.pools.pool import Pool, per_pool
+from algui.pools.scale import centre_and_spread
+
+Singles = NDArray[np.float32]
+Nearest = tuple[NDArray[np.int16], Singles]
+"""The ``near`` and ``shares`` of ``Places``."""
+
+MOST_LANDMARKS = 4_096
+MOST_PROBES = 1_536
+_NEIGHBOURS = 10
+_PULL = 0.8
+"""The share of a smoothed position that comes from the neighbours."""
+_REACH = 0.9
+"""The weight that a path in the graph keeps with each further step."""
+_FAR = 3.0
+"""Beyond this many usual distances from the centre, a point is pulled in."""
+_FARTHEST = 1e15
+_VALUES_AT_A_TIME = 2**22
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Some points in the three views."""
+
+    plain: Singles
+    smoothed: Singles
+    near: NDArray[np.int16]
+    """The nearest landmarks of each point, by their numbers among the landmarks."""
+    shares: Singles
+    """How much of the point each of those stands for. Each point's shares sum to 1."""
+
+    def __len__(self) -> int:
+        return len(self.plain)
+
+    def __getitem__(self, some: Indices | slice) -> "Places":
+        return Places(self.plain[some], self.smoothed[some], self.near[some], self.shares[some])
+
+    @cached_property
+    def lengths(self) -> tuple[Singles, Singles]:
+        """The squared lengths of the plain and of the smoothed positions."""
+        return _squared_lengths(self.plain), _squared_lengths(self.smoothed)
+
+    @cached_property
+    def on_landmarks(self) -> bool:
+        return not self.shares[:, 1:].any()
+
+    @classmethod
+    def joined(cls, parts: Sequence["Places"]) -> "Places":
+        fields = zip(*((p.plain, p.smoothed, p.near, p.shares) for p in parts), strict=True)
+        return cls(*map(np.concatenate, fields))
+
+
+class Layout:
+    """The landmarks of a pool that has at least one point, and the way to place other points."""
+
+    def __init__(self, pool: Pool) -> None:
+        from sklearn.neighbors import NearestNeighbors
+
+        self.points = points = pool.points
+        order = np.random.default_rng(0).permutation(len(points))
+        self.landmarks: Indices = np.sort(order[:MOST_LANDMARKS])
+        count = len(self.landmarks)
+        probes = order[count : count + MOST_PROBES]
+        self.core: Indices = np.concatenate([self.landmarks, probes])
+        """The landmarks, then a random sample of the other points, which stands for all of them."""
+        self.number_of = np.full(len(points), -1, np.int32)
+        """Each point's number in the core, or -1."""
+        self.number_of[self.core] = np.arange(len(self.core))
+        self.is_whole = len(self.core) == len(points)
+        """Whether the core is the whole pool."""
+        self.rows = pool.multiplicity[self.core].astype(np.float64)
+        """How many rows each point of the core stands for."""
+        self.rows[count:] *= (len(points) - count) / max(1, len(probes))
+
+        self._centre, self._spread = _scale(pool)
+        plain = self.plain(points[self.landmarks])
+        self._width = min(_NEIGHBOURS, count)
+        self._search = NearestNeighbors().fit(plain)
+        if count > 1:
+            _, neighbours = self._search.kneighbors(n_neighbors=min(_NEIGHBOURS, count - 1))
+        else:
+            neighbours = np.zeros((1, 1), np.intp)
+        links = mixer(neighbours, np.full(neighbours.shape, 1 / neighbours.shape[1]), count)
+
+        self._pulled = _PULL * (links @ (_PULL * (links @ plain) + (1 - _PULL) * plain))
+        smoothed = self._pulled + (1 - _PULL) * plain
+        self._stretch = float(smoothed.var(axis=0).sum() or 1) ** -0.5
+        self.graph = _graph_similarity(links)
+        """The similarity of each two landmarks in the graph view. It is 1 on the diagonal."""
+
+        itself = np.repeat(np.arange(count, dtype=np.int16)[:, None], self._width, axis=1)
+        whole = np.zeros(itself.shape, np.float32)
+        whole[:, 0] = 1
+        self.places = Places(plain, smoothed * self._stretch, itself, whole)
+        """Of the core."""
+        if len(probes):
+            self.places = Places.joined([self.places, self.locate(points[probes])])
+
+    def plain(self, coordinates: Floats) -> Singles:
+        """Positions in the plain view, where the pool's mean squared length is about 1."""
+        with np.errstate(over="ignore"):
+            scaled = (coordinates - self._centre) / self._spread
+        np.clip(scaled, -_FARTHEST, _FARTHEST, out=scaled)
+        # A wild value must neither rule a straight boundary nor spoil the rounding of distances.
+        excess = np.maximum(np.sqrt(np.einsum("ij,ij->i", scaled, scaled)) / _FAR, 1)
+        scaled *= ((2 - 1 / excess) / excess)[:, None]
+        return scaled.astype(np.float32)
+
+    def locate(self, coordinates: Floats) -> Places:
+        """The places of any positions. One that is next to a landmark gets nearly its place."""
+        return self.place(coordinates, self.nearest(coordinates))
+
+    def nearest(self, coordinates: Floats) -> Nearest:
+        """The nearest landmarks of some positions, and their shares."""
+        near = np.empty((len(coordinates), self._width), np.int16)
+        shares = np.empty(near.shape, np.float32)
+        for some in blocks(len(coordinates), 2 * coordinates.shape[1] + 4 * self._width):
+            distances, near[some] = self._search.kneighbors(
+                self.plain(coordinates[some]), self._width
+            )
+            closeness = (distances.astype(np.float64) + 1e-9) ** -4
+            shares[some] = closeness / closeness.sum(axis=1, keepdims=True)
+        return near, shares
+
+    @cached_property
+    def nearest_of_all(self) -> Nearest:
+        """``nearest`` for every point of the pool."""
+        return self.nearest(self.points)
+
+    def place(self, coordinates: Floats, nearest: Nearest) -> Places:
+        """The places of positions whose nearest landmarks are known."""
+        plain = self.plain(coordinates)
+        smoothed = mixer(*nearest, len(self.landmarks)) @ self._pulled + (1 - _PULL) * plain
+        return Places(plain, smoothed * self._stretch, *nearest)
+
+    @cached_property
+    def plane_fitter(self) -> Singles:
+        """Turns values at the landmarks into the slopes of a plane through them, by ridge."""
+        plain = self.places.plain[: len(self.landmarks)]
+        scatter = (plain.T @ plain).astype(np.float64) + np.eye(plain.shape[1])
+        return np.asarray(np.linalg.solve(scatter, plain.T), np.float32)
+
+    def of_points(self, points: Indices) -> Places:
+        """The places of some of the pool's points."""
+        numbers = self.number_of[points]
+        places = self.places[numbers]
+        if len(others := np.flatnonzero(numbers < 0)):
+            found = self.locate(self.points[points[others]])
+            places.plain[others], places.smoothed[others] = found.plain, found.smoothed
+            places.near[others], places.shares[others] = found.near, found.shares
+        return places
+
+    def graph_between(self, few: Places, many: Places) -> Singles:
+        """Similarities in the graph view, as (few, many)."""
+        if few.on_landmarks and many.on_landmarks:
+            return self.graph[few.near[:, 0]].take(many.near[:, 0], axis=1)
+        rows = mixer(few.near, few.shares, len(self.graph)) @ self.graph
+        return np.asarray(mixer(many.near, many.shares, len(self.graph)) @ rows.T).T
+
+
+layout_of = per_pool(Layout)
+
+
+def mixer(near: NDArray[np.integer], shares: NDArray[np.floating], count: int) -> sparse.csr_array:
+    """The matrix that turns values at ``count`` landmarks into weighted means of the near ones."""
+    used = shares > 0
+    starts = np.concatenate([[0], used.sum(axis=1).cumsum()])
+    entries = shares[used].astype(np.float32), near[used], starts
+    return sparse.csr_array(entries, shape=(len(near), count))
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of ``count`` rows, each of which makes a small array at this width."""
+    step = max(64, _VALUES_AT_A_TIME // max(1, width))
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def _scale(pool: Pool) -> tuple[Floats, Floats]:
+    """What to subtract from each column, and what to divide it by."""
+    points = pool.points
+    centre, spread = centre_and_spread(points)
+    if pool.encoding is not None:  # Its columns have their shares of the distance already.
+        spread = np.ones_like(spread)
+    parts = ((points[some] - centre) / spread for some in blocks(*points.shape))
+    mean_square = sum(float(np.vdot(part, part)) for part in parts) / len(points)
+    return centre, spread * np.sqrt(mean_square or 1)
+
+
+def _graph_similarity(links: sparse.csr_array) -> Singles:
+    """(I - reach S)^-2 for the normalised adjacency S, scaled to a unit diagonal."""
+    adjacency = links + links.T
+    scale = sparse.diags_array(adjacency.sum(axis=1) ** -0.5)
+    step = sparse.eye_array(links.shape[0], dtype=np.float32) - _REACH * (scale @ adjacency @ scale)
+    factor, _ = lapack.spotrf((step @ step).toarray().T, overwrite_a=True)
+    similarity: Singles = lapack.spotri(factor, overwrite_c=True)[0].T
+    unit = similarity.diagonal() ** -0.5
+    similarity += np.tril(similarity, -1).T
+    similarity *= unit
+    similarity *= unit[:, None]
+    return similarity
+
+
+def _squared_lengths(positions: Singles) -> Singles:
+    return np.asarray(np.einsum("ij,ij->i", positions, positions))

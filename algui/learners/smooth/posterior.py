@@ -1,0 +1,196 @@
+"""The scores after any list of answers, at a small cost for each further answer.
+
+Learning from scratch happens only at *checkpoints*, which are fixed numbers of answers. The few
+answers since the last checkpoint are then added exactly. The arithmetic thus depends on the answers
+alone, and not on what was computed before: caches save time, and never change a digit.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from algui.arrays import Floats, Indices
+from algui.learners.base import PointAnswer
+from algui.learners.smooth.calibration import chances_of, sharpness_of
+from algui.learners.smooth.hints import Hints
+from algui.learners.smooth.kernel import Kernel
+from algui.learners.smooth.layout import Layout, Places, Singles, blocks
+from algui.learners.smooth.regression import (
+    MOST_EXACT,
+    Predictor,
+    Regression,
+    Scores,
+    covariance_of,
+    inverse_root,
+    regress,
+    targets_of,
+)
+
+_SCREENED_FOR_EACH_ANSWER = 64
+_MOST_SCREENED = 8_192
+_KEPT_FROM_SCREENING = 256
+
+
+def last_checkpoint(answers: int) -> int:
+    """The greatest checkpoint that is at most this number of answers."""
+    return answers - answers % _stride(answers)
+
+
+def _stride(answers: int) -> int:
+    """The distance between the checkpoints here: a power of two, up to a quarter of the answers."""
+    return min(1 << max(1, answers.bit_length() - 3), 64 if answers < MOST_EXACT else 256)
+
+
+def split(answers: tuple[PointAnswer, ...]) -> tuple[Indices, Indices]:
+    """The points and the classes."""
+    points, labels = np.array(answers, np.intp).reshape(-1, 2).T
+    return points, labels
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Some points, as a checkpoint sees them."""
+
+    points: Indices
+    places: Places
+    scores: Scores
+    explained: Singles
+    """See ``Regression.at``."""
+
+
+class Checkpoint:
+    """What is learned from scratch from some answers."""
+
+    def __init__(
+        self, layout: Layout, classes: int, hints: Hints | None, answers: tuple[PointAnswer, ...]
+    ) -> None:
+        self.layout, self.classes, self.count = layout, classes, len(answers)
+        points, labels = split(answers)
+        self.kernel = Kernel(layout)
+        self.regression = regress(self.kernel, hints, layout.of_points(points), labels, classes)
+        self.sharpness = sharpness_of(self.regression.held_out, labels)
+        self._columns: dict[int, tuple[View, Singles]] = {}
+
+    def view(self, points: Indices, places: Places) -> View:
+        return View(points, places, *self.regression.at(places))
+
+    @cached_property
+    def watched(self) -> View:
+        """The points whose scores follow each answer: the core, then some doubtful others."""
+        layout = self.layout
+        if layout.is_whole:
+            return self.view(layout.core, layout.places)
+        count = min(_SCREENED_FOR_EACH_ANSWER * _stride(self.count), _MOST_SCREENED)
+        points = np.unique(np.random.default_rng(self.count).choice(len(layout.points), count))
+        points = points[layout.number_of[points] < 0]
+        places = layout.of_points(points)
+        surest = np.empty(len(points))
+        for some in blocks(len(points), len(self.regression.root)):
+            mean = self.regression.predictor.mean(places[some])
+            scores = Scores(mean, np.ones(mean.shape[1], np.float32))
+            surest[some] = chances_of(scores, self.sharpness).max(axis=0)
+        kept = np.argsort(surest)[:_KEPT_FROM_SCREENING]
+        return self.view(
+            np.concatenate([layout.core, points[kept]]),
+            Places.joined([layout.places, places[kept]]),
+        )
+
+    def covariance(self, few: View, many: View) -> Singles:
+        """As (few, many), without the noise."""
+        return self.kernel.between(few.places, many.places) - few.explained @ many.explained.T
+
+    def column(self, point: int) -> tuple[View, Singles]:
+        """The view of one point, and its covariance with each watched point."""
+        if (known := self._columns.get(point)) is None:
+            if len(self._columns) > 4 * _stride(self.count):
+                self._columns = {}  # Trees and undo try ever other points.
+            points = np.array([point])
+            view = self.view(points, self.layout.of_points(points))
+            known = self._columns[point] = view, self.covariance(view, self.watched)[0]
+        return known
+
+
+class Posterior:
+    """A checkpoint, brought up to date with the answers since."""
+
+    def __init__(self, checkpoint: Checkpoint, recent: tuple[PointAnswer, ...]) -> None:
+        self.checkpoint = checkpoint
+        points, labels = split(recent)
+        views, columns = (
+            zip(*map(checkpoint.column, points.tolist()), strict=True) if recent else ((), ())
+        )
+        watched = checkpoint.watched
+        self._recent = recent_view = _joined([_part(watched, points[:0]), *views])
+        covariance = covariance_of(checkpoint.kernel, recent_view.places)
+        covariance -= recent_view.explained @ recent_view.explained.T
+        root = inverse_root(covariance)
+        surprise = root @ (targets_of(labels, checkpoint.classes) - recent_view.scores.mean.T)
+        self._root, self._surprise = root.astype(np.float32), surprise.astype(np.float32)
+        self.watched = self._updated(
+            watched, np.array(columns, np.float32).reshape(len(points), len(watched.points))
+        )
+
+    def at(self, points: Indices) -> "Outlook":
+        """The outlook of any of the pool's points."""
+        view = self.checkpoint.view(points, self.checkpoint.layout.of_points(points))
+        return self._updated(view, self.checkpoint.covariance(self._recent, view))
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        regression: Regression = self.checkpoint.regression
+        before = regression.predictor
+        recent = self._surprise.T @ self._root
+        earlier = before.weights - recent @ self._recent.explained @ regression.root
+        basis = Places.joined([before.basis, self._recent.places])
+        return replace(before, basis=basis, weights=np.hstack([earlier, recent]))
+
+    def _updated(self, view: View, covariance: Singles) -> "Outlook":
+        explained = self._root @ covariance
+        variance = view.scores.variance - np.einsum("ij,ij->j", explained, explained)
+        mean = view.scores.mean + self._surprise.T @ explained
+        scores = Scores(mean, np.maximum(variance, self.checkpoint.kernel.noise))
+        return Outlook(self.checkpoint, view, scores, explained)
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Some points after all the answers."""
+
+    checkpoint: Checkpoint
+    before: View
+    scores: Scores
+    explained: Singles
+    """What the answers since the checkpoint explain, as (answers, points)."""
+
+    @property
+    def points(self) -> Indices:
+        return self.before.points
+
+    @cached_property
+    def doubt(self) -> Floats:
+        """For each point, an estimate of the chance that its likeliest class is wrong."""
+        best = chances_of(self.scores, self.checkpoint.sharpness).max(axis=0)
+        return np.asarray(1 - best, np.float64)
+
+    def covariance(self, few: Indices, many: Indices) -> Singles:
+        """Between some of the points and others, given by their numbers here."""
+        before = self.checkpoint.covariance(_part(self.before, few), _part(self.before, many))
+        return before - self.explained[:, few].T @ self.explained[:, many]
+
+
+def _part(view: View, some: Indices) -> View:
+    scores = Scores(view.scores.mean[:, some], view.scores.variance[some])
+    return View(view.points[some], view.places[some], scores, view.explained[some])
+
+
+def _joined(views: list[View]) -> View:
+    return View(
+        np.concatenate([view.points for view in views]),
+        Places.joined([view.places for view in views]),
+        Scores(
+            np.hstack([view.scores.mean for view in views]),
+            np.concatenate([view.scores.variance for view in views]),
+        ),
+        np.concatenate([view.explained for view in views]),
+    )
