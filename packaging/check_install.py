@@ -10,7 +10,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,11 @@ from check_window import press_keys
 
 SOURCES = ("wheel", "sdist", "git")
 GRID = [(x, y, "high" if 2 * x + 3 * y > 24 else "low") for x in range(10) for y in range(10)]
+
+TEXTS = {
+    "food": ["The soup was cold", "A fine dinner with good wine", "My pasta needs more salt"],
+    "travel": ["My flight was late", "The train left without me", "Our plane lands at noon"],
+}
 
 
 def install(source: str, folder: Path, *groups: str) -> Path:
@@ -58,10 +64,12 @@ class Program:
 
     def __call__(self, words: str, *more: str, typed: str = "", with_messages: bool = False) -> str:
         """Run a command, which must succeed, and return its output."""
+        # Neither the checkout nor cached vectors may hide a fault.
+        variables = os.environ | {"PYTHONPATH": "", "ALGUI_CACHE_DIR": "cache"}
         done = subprocess.run(
             [*self.command, *words.split(), *more],
             cwd=self.folder,
-            env=os.environ | {"ALGUI_CACHE_DIR": "cache"},  # Cached vectors would hide a fault.
+            env=variables,
             input=typed,
             capture_output=True,
             encoding="utf-8",
@@ -70,8 +78,8 @@ class Program:
         expect(done.returncode == 0, f"algui {words}\n{done.stderr}")
         return done.stdout + done.stderr * with_messages
 
-    def json(self, words: str, *more: str) -> Any:
-        return json.loads(self(words, *more, "--json"))
+    def json(self, words: str, *more: str, typed: str = "") -> Any:
+        return json.loads(self(words, *more, "--json", typed=typed))
 
 
 def check_table(algui: Program) -> None:
@@ -88,8 +96,41 @@ def check_table(algui: Program) -> None:
     expect(algui.json("count a.xlsx")["labelings"] == 6214, "the export reads back")
 
 
+def check_texts(algui: Program) -> None:
+    """Label texts with the usual model, and predict a new one that shares no word with them."""
+    lines = [f"{text},{topic}" for topic, texts in TEXTS.items() for text in texts]
+    (algui.folder / "texts.csv").write_text("\n".join(["text,topic", *lines]), encoding="utf-8")
+    (algui.folder / "new.csv").write_text("text\nDelicious pizza\nAirport delays\n")
+    run = algui.json("label texts.csv --oracle topic --accuracy 0.95 --session texts.algui")
+    expect(run["certified_accuracy"] >= 0.95, f"texts are labeled: {run}")
+    algui("predict texts.algui new.csv --out new.jsonl")
+    written = (algui.folder / "new.jsonl").read_text(encoding="utf-8").splitlines()
+    labels = [json.loads(line)["algui_label"] for line in written]
+    expect(labels == list(TEXTS), f"the text model knows what words mean: {labels}")
+
+
+def check_pictures(algui: Program) -> None:
+    """Make a folder of a few digits, label it with the usual model, and sort it by class."""
+    algui("label example:digits --oracle digit --budget 8 --answered-only --out digits/")
+    run = algui.json("label digits --oracle folder --accuracy 0.95 --out sorted/")
+    given, copied = (
+        sorted(path.parts[-2:] for path in (algui.folder / name).glob("*/*.png"))
+        for name in ("digits", "sorted")
+    )
+    expect(len(given) == 8 and copied == given, f"pictures are labeled and sorted: {run}")
+
+
+def check_drawn_pool(algui: Program) -> None:
+    """Label points that no file holds, and export the page to play with them."""
+    run = algui.json("label example:circle,m=8", typed="p\n" * 8)
+    expect(run["status"] == "identified", f"a drawn pool is labeled: {run}")
+    algui("figure example:circle,m=8 --out page.html")
+    page = (algui.folder / "page.html").read_text(encoding="utf-8")
+    expect("<script" in page and "<style" in page, "the page has its script and its style")
+
+
 def check_window(algui: Program) -> None:
-    """Label the table of ``check_table`` again, with real keys."""
+    """Label the table of ``check_table`` again with real keys, and open the manual."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         say("The window was not driven with real keys: that needs Xvfb and xdotool.")
         return
@@ -119,6 +160,19 @@ def check_figures(algui: Program) -> None:
         expect((algui.folder / name).stat().st_size > 2000, f"{name} is drawn")
 
 
+CHECKS = (
+    *(check_table, check_texts, check_pictures, check_drawn_pool),
+    *(check_analysis, check_figures, check_window),
+)
+
+
+def run_checks(algui: Program, checks: Iterable[Callable[[Program], None]]) -> None:
+    for check in checks:
+        began = time.monotonic()
+        check(algui)
+        say(f"{check.__name__}: {time.monotonic() - began:.0f} s")
+
+
 def expect(holds: bool, claim: str) -> None:
     if not holds:
         sys.exit(f"Failed: {claim}")
@@ -128,6 +182,7 @@ def main(sources: list[str]) -> None:
     if not sources:
         sys.exit(__doc__)
     for source in sources:
+        began = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="algui-") as name:
             folder, executable = Path(name), Path(source).absolute()
             if source in SOURCES:
@@ -138,9 +193,10 @@ def main(sources: list[str]) -> None:
             else:
                 package = executable.resolve().parent / "_internal" / "algui"
             check_files(ROOT / "resources", package / "resources")
-            for check in check_table, check_window, check_analysis, check_figures:
-                check(Program([executable], folder))
-        say(f"{source}: passed")
+            check_files(ROOT / "docs", package / "manual")
+            say(f"{source} is installed, with the manual: {time.monotonic() - began:.0f} s")
+            run_checks(Program([executable], folder), CHECKS)
+        say(f"{source}: passed in {time.monotonic() - began:.0f} s")
 
 
 if __name__ == "__main__":

@@ -17,9 +17,12 @@ _READING_SECONDS = 0.5
 def press_keys(
     command: Sequence[str | Path], folder: Path, keys: str, saved: Callable[[], int]
 ) -> None:
-    """Open the window, and press each key once ``saved`` has counted those before it."""
-    with _display() as display:
-        variables = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
+    """Open the window, and press each key once ``saved`` has counted those before it.
+
+    Then open the manual.
+    """
+    with own_display() as display:
+        variables = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "PYTHONPATH": ""}
         for kind in "CONFIG", "DATA", "STATE":
             variables[f"XDG_{kind}_HOME"] = str(folder / "home")
 
@@ -38,12 +41,15 @@ def press_keys(
                 while saved() < count:
                     if time.monotonic() > deadline:
                         sys.exit(f"Failed: the window saves answer {count}")
+            xdotool("key", "F1")
+            xdotool("search", "--sync", "--onlyvisible", "--name", "^Manual")
         for log in (folder / "home").rglob("errors.log"):
             sys.exit(f"Failed: the window meets no error\n{log.read_text(encoding='utf-8')}")
 
 
 @contextmanager
-def _display() -> Iterator[str]:
+def own_display() -> Iterator[str]:
+    """Start an X server that shows nothing, and yield its name."""
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1440x900x24"]
     with _running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         assert server.stdout

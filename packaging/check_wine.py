@@ -2,9 +2,9 @@
 
 python packaging/check_wine.py FOLDER [PYTEST ARGUMENTS]
 
-It needs wine and micromamba on the path. FOLDER receives a Windows Python from conda-forge and the
-Windows wheels of the locked packages (about 2 GB), and is used again by later runs. The settings
-that Wine needs stay in this file, and out of the product.
+It needs wine, micromamba and Xvfb on the path. FOLDER receives a Windows Python from
+conda-forge and the Windows wheels of the locked packages (about 2 GB), and is used again by later
+runs. The settings that Wine needs stay in this file, and out of the product.
 """
 
 import os
@@ -15,21 +15,38 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import check_install as checks
 from bootstrap import ROOT, run, say, uv
-from check_install import Program, check_analysis, check_table, expect
+from check_install import Program, expect
+from check_window import own_display
 
 TESTS = ["tests/files", "tests/cli", "tests/session", "tests/pools", "tests/released"]
+OLDER_QT = "pyside6-essentials==6.8.3"
+"""Wine 8 cannot load the locked one."""
+WITH_OLDER_QT = """
+import sys
+sys.path.insert(0, sys.argv.pop(1))
+from PySide6.QtGui import QFontMetrics, QGuiApplication
+QGuiApplication.setDesktopSettingsAware(False)
+import algui.cli
+try:
+    algui.cli.main()
+finally:
+    print("has letters:", QFontMetrics(QGuiApplication.font()).inFontUcs4(ord("A")))
+"""
 
 
 def prepare(folder: Path) -> list[str | Path]:
     """Install whatever is missing, and return the command that starts Windows' Python."""
     python, ready = folder / "python", folder / "uv.lock"
     packages = python / "Lib" / "site-packages"
+    models = Path(os.environ.get("HF_HUB_CACHE") or Path.home() / ".cache/huggingface/hub")
     os.environ |= {
         "WINEPREFIX": str(folder / "wine"),
         "WINEDEBUG": "-all",
         # Wine's own C library lacks functions that numpy calls. Mono and Gecko are not needed.
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",
+        "HF_HUB_CACHE": windows_path(models),
         "PYTHONPYCACHEPREFIX": windows_path(folder / "bytecode"),
     }
     if not (python / "python.exe").exists():
@@ -41,6 +58,7 @@ def prepare(folder: Path) -> list[str | Path]:
         uv("export", "--quiet", "--frozen", "--no-hashes", "--output-file", listed, into=here)
         windows = "--python-platform=windows", "--python-version=3.11", "--link-mode=copy"
         uv("pip", "install", "--quiet", *windows, "--target", packages, "-r", listed, into=here)
+        uv("pip", "install", "--quiet", *windows, "--target", folder / "qt", OLDER_QT, into=here)
         shutil.copyfile(ROOT / "uv.lock", ready)
     for finder in packages.glob("__editable__*algui*finder.py"):  # It holds this system's paths.
         finder.write_text(finder.read_text().replace(f"'{ROOT}", f"'Z:{ROOT}"))
@@ -83,18 +101,27 @@ def check_windows_habits(algui: Program) -> None:
     expect(algui.json("export", extended)["asked"] == 1, "work opens by an extended path")
 
 
+def check_fonts(python: list[str | Path], folder: Path) -> None:
+    """A figure must have letters, not boxes. It is left in the folder, to be looked at."""
+    algui = Program([*python, "-c", WITH_OLDER_QT, windows_path(folder / "qt")], folder)
+    said = algui("figure example:circle,m=8 --answers 3 --view window --out window.png")
+    expect("has letters: True" in said, f"figures find a font\n{said}")
+
+
 def main(arguments: list[str]) -> int:
-    if not arguments or not (shutil.which("wine") and shutil.which("micromamba")):
+    if not arguments or not all(map(shutil.which, ("wine", "micromamba", "Xvfb"))):
         sys.exit(__doc__)
     folder = Path(arguments[0]).absolute()
     folder.mkdir(parents=True, exist_ok=True)
     python = prepare(folder)
-    with TemporaryDirectory(prefix="algui-") as name:
+    with own_display() as os.environ["DISPLAY"], TemporaryDirectory(prefix="algui-") as name:
         algui = Program([*python, "-m", "algui"], Path(name))
-        for check in check_table, check_analysis, check_windows_habits:
-            check(algui)
+        checks.run_checks(algui, (checks.check_table, checks.check_analysis, check_windows_habits))
+        check_fonts(python, folder)
+        checks.run_checks(algui, (checks.check_texts, checks.check_pictures))
+    del os.environ["DISPLAY"]
     say("The commands passed under Wine.")
-    # Wine 8 cannot load the locked Qt. Python there also needs real pipes for its streams.
+    # Python under Wine needs real pipes for its streams.
     pytest = [*python, "-m", "pytest", "-p", "no:pytest-qt", "-p", "no:cacheprovider"]
     done = subprocess.run(
         [*pytest, *(arguments[1:] or TESTS)], cwd=ROOT, input=b"", capture_output=True, check=False
