@@ -182,6 +182,7 @@ def test_a_part_is_exported_by_class_and_by_who_answered(window, tmp_path):
     assert not dialog.confirm.isEnabled()
     dialog.classes.item(1).setCheckState(Qt.CheckState.Checked)
     dialog.answered_only.setChecked(True)
+    assert dialog.classes.item(1).text() == "=mid (2 rows)"
     click(dialog.confirm)
     choose_file(window, tmp_path / "part.csv")
     written = [(r["id"], r["algui_label"], r["algui_by"]) for r in rows_of(tmp_path / "part.csv")]

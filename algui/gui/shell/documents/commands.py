@@ -9,6 +9,7 @@ from algui.files.exports.pictures import has_pictures
 from algui.files.paths import unused_path
 from algui.files.tables.reading import SUFFIXES
 from algui.files.work.session_file import SUFFIX
+from algui.gui.core.applies import at_desk
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.shell.documents.changing import Changing
@@ -62,7 +63,10 @@ def file_actions(documents: Documents) -> tuple[Action | Panel, ...]:
         learned("apply", "Label new rows…", Exporting.predict_file, applies=_has_features),
         learned("apply-folder", "Label new pictures…", Exporting.predict_folder, **pictured),
         predict(
-            "apply-saved", "Label new rows with a saved line…", Exporting.predict_by_saved_line
+            "apply-saved",
+            "Label new rows with a saved line…",
+            Exporting.predict_by_saved_line,
+            applies=lambda state: not at_desk(state),
         ),
         Action("file.quit", "Quit", lambda host: host.window().close(), "File", 90, ("Ctrl+Q",)),
         Action("view.start", "Show the start panel", lambda h: h.panel("start").show(), "View", 20),
