@@ -51,6 +51,16 @@ class DamagedError(InputError):
 class FileChangedError(InputError):
     """Open work was replaced, deleted or written by somebody else. Nothing was written to it."""
 
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path, self.cause = path, cause
+
+    def __str__(self) -> str:
+        return (
+            f"Cannot save {self.path}: {self.cause} since it was opened. "
+            "Nothing was written to it. Save this work under another name."
+        )
+
 
 def address(path: str | Path) -> str:
     """The URI that opens an existing file and never creates one.

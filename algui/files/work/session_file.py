@@ -102,9 +102,11 @@ class SessionFile:
                 self._write(state)
             except InputError as error:
                 if not self.path.exists():
-                    raise self._changed("it has been moved or deleted") from error
+                    raise FileChangedError(self.path, "it has been moved or deleted") from error
                 if isinstance(error, DamagedError):
-                    raise self._changed("it has been overwritten or damaged") from error
+                    raise FileChangedError(
+                        self.path, "it has been overwritten or damaged"
+                    ) from error
                 raise
 
     def close(self) -> None:
@@ -135,13 +137,7 @@ class SessionFile:
                 if _stamp(self.path) != self._stamp:
                     _check_whole(database, self.path)
                 return known
-        raise self._changed("it has been replaced, or changed by another program or window")
-
-    def _changed(self, cause: str) -> FileChangedError:
-        return FileChangedError(
-            f"Cannot save {self.path}: {cause} since it was opened. "
-            "Nothing was written to it. Save this work under another name."
-        )
+        raise FileChangedError(self.path, "it has been replaced or changed elsewhere")
 
 
 def load_state(path: str | Path) -> State:

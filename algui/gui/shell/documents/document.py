@@ -40,9 +40,12 @@ class Document:
                 self._write(state)
             except InputError as error:
                 self.failing = True
-                kept = isinstance(error, FileChangedError) and self._keep_spare()
-                rest = ", and everything before it is kept as unnamed work" * kept
-                raise InputError(f"{error} The last change was not made{rest}.") from error
+                if isinstance(error, FileChangedError) and self._keep_spare():
+                    raise InputError(
+                        f"Cannot save {error.path.name}: {error.cause}. The last change was not "
+                        "made. Everything before it is kept as unnamed work."
+                    ) from error
+                raise InputError(f"{error} The last change was not made.") from error
             self._drop_spare()
             self._state, self.failing = state, False
             self.worth_keeping = self.path is not None or state != self._untouched
