@@ -19,10 +19,9 @@ from algui.arrays import Floats
 from algui.errors import InputError, TooLargeError
 from algui.pools.cells import is_added, number
 from algui.pools.coordinates import warn_if_rounded
-from algui.pools.encoders.pictures import picture_path
 from algui.pools.encoding import encoded_pool
 from algui.pools.items import Cell, Items
-from algui.pools.kinds import ColumnKind, kinds_of
+from algui.pools.kinds import ColumnKind, absent_pictures, kinds_of
 from algui.pools.pool import MAX_ROWS, Pool
 from algui.pools.rows import PackedRows
 
@@ -76,8 +75,7 @@ def pool_of_table(table: Any, columns: Sequence[Any] | None, **options: Any) -> 
         features = [p for p in kinds if kinds[p].is_feature and not is_added(header[p])]
         if left_out := [name for place, name in enumerate(header) if place not in features]:
             notes.append(f"Not learned from, as ids or empty: {', '.join(left_out)}.")
-        absent = [p for p in features if kinds[p] is ColumnKind.PICTURE and _none_exists(cells[p])]
-        if absent and absent != features:
+        if absent := absent_pictures(items, {place: kinds[place] for place in features}):
             features = [place for place in features if place not in absent]
             names = ", ".join(header[place] for place in absent)
             notes.append(f"Not learned from, as their pictures were not found: {names}.")
@@ -146,11 +144,6 @@ def _decimal_mark(cells: Iterable[Cell]) -> str:
     """A comma if more of the numbers that are given as text can be read with one."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     return max(".,", key=lambda mark: sum(number(text, mark) is not None for text in texts))
-
-
-def _none_exists(paths: Sequence[Cell]) -> bool:
-    sample = paths[:: 1 + len(paths) // _SAMPLE_ROWS]
-    return not any(os.path.isfile(picture_path(str(path), None)) for path in sample)  # noqa: PTH113
 
 
 def _place(header: tuple[str, ...], name: object) -> int:

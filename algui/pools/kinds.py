@@ -1,7 +1,8 @@
 """Tells what kind of thing a column holds."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import PurePath
 
@@ -10,7 +11,7 @@ import numpy as np
 from algui.arrays import Floats
 from algui.pools.cells import is_missing, is_number, key
 from algui.pools.dates import date_formats
-from algui.pools.encoders.pictures import PICTURE_SUFFIXES
+from algui.pools.encoders.pictures import PICTURE_SUFFIXES, picture_path
 from algui.pools.items import Cell, Items
 from algui.pools.rows import PackedRows, by_column
 
@@ -77,16 +78,29 @@ def kind_of(cells: Sequence[Cell], name: str = "") -> ColumnKind:
 
 def kinds_of(items: Items, places: Iterable[int] | None = None) -> dict[int, ColumnKind]:
     """The kinds of these columns, or of all. A named text or picture column is taken as that."""
-    rows, width = items.rows, len(items.header)
-    if isinstance(rows, PackedRows):
-        sample = rows.sample()
-    else:
-        sample = by_column(rows[:: 1 + len(rows) // _SAMPLE_ROWS])
+    sample, width = _sample(items), len(items.header)
     named = {items.text_column: ColumnKind.TEXT, items.image_column: ColumnKind.PICTURE}
     return {
         place: named.get(place) or kind_of(sample[place] if sample else [], items.header[place])
         for place in (range(width) if places is None else places)
     }
+
+
+def absent_pictures(items: Items, kinds: Mapping[int, ColumnKind]) -> list[int]:
+    """The columns to leave out by default because none of their pictures is found.
+
+    None is left out if that would leave nothing to learn from: the error then names the paths.
+    """
+    places = [place for place, kind in kinds.items() if kind is ColumnKind.PICTURE]
+    sample = _sample(items) if places else []
+
+    def has_picture(cells: Sequence[Cell]) -> bool:
+        some = cells[:: 1 + len(cells) // _SAMPLE_ROWS]
+        paths = (picture_path(str(cell), items.folder) for cell in some)
+        return any(map(os.path.isfile, paths))
+
+    absent = [place for place in places if sample and not has_picture(sample[place])]
+    return absent if len(absent) < sum(kind.is_feature for kind in kinds.values()) else []
 
 
 def vector(cell: Cell) -> Floats | None:
@@ -101,6 +115,14 @@ def vector(cell: Cell) -> Floats | None:
     except ValueError:
         return None
     return numbers if np.isfinite(numbers).all() else None
+
+
+def _sample(items: Items) -> list[list[Cell]]:
+    """By column, the cells of rows from all over the table."""
+    rows = items.rows
+    if isinstance(rows, PackedRows):
+        return rows.sample()
+    return by_column(rows[:: 1 + len(rows) // _SAMPLE_ROWS])
 
 
 def _is_picture_path(cell: Cell) -> bool:

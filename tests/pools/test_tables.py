@@ -134,6 +134,8 @@ def test_names_of_absent_pictures_do_not_spoil_a_table():
     pool = Pool.from_table({"file": ["absent1.png", "absent2.png"], "area": [3, 4]})
     assert pool.columns == ("area",)
     assert "pictures were not found: file" in pool.notes[0]
+    with pytest.raises(InputError, match="No picture could be read"):
+        Pool.from_table({"file": ["absent1.png", "absent2.png"]}, encoder="pixels")
 
 
 def test_vectors_keep_their_scale_up_to_the_limit():

@@ -65,9 +65,9 @@ class SmallCopies:
     batch_size = 32
 
     def __call__(self, paths: Sequence[Path]) -> list[NDArray[Any] | None]:
-        size = (_SMALL_SIDE, _SMALL_SIDE)
         opened = (open_picture(path, _SMALL_SIDE) for path in paths)
-        return [None if p is None else np.ravel(p.resize(size, reducing_gap=3)) for p in opened]
+        small = (p and p.resize((_SMALL_SIDE, _SMALL_SIDE), reducing_gap=3) for p in opened)
+        return [None if picture is None else np.asarray(picture).ravel() for picture in small]
 
 
 def _opened(path: Path) -> "Image":
