@@ -239,8 +239,7 @@ _DATA = (
 )
 
 _GALLERY = tuple(
-    Example(exhibit.name, exhibit.title, exhibit.description, Group.GALLERY, exhibit.pool)
-    for exhibit in gallery()
+    Example(hard.name, hard.title, hard.description, Group.GALLERY, hard.pool) for hard in gallery()
 )
 
 EXAMPLES = {example.name: example for example in (*_GENERATORS, *_PAPER, *_DATA, *_GALLERY)}

@@ -1,4 +1,4 @@
-"""The hardest pools that the hunt has found, which ship in ``resources/gallery``."""
+"""The hardest known pools, which ship with their proofs in ``resources/gallery``."""
 
 import tomllib
 from dataclasses import dataclass
@@ -50,9 +50,9 @@ class GalleryPool:
 
 def gap_ties(pool: Pool, otherwise: str = "first") -> str:
     """The ties that make a gallery pool's gap; ``otherwise`` for any other pool."""
-    for exhibit in gallery():
-        if np.array_equal(pool.points, exhibit.points) and exhibit.objective.ties:
-            return exhibit.objective.ties
+    for hard in gallery():
+        if np.array_equal(pool.points, hard.points) and hard.objective.ties:
+            return hard.objective.ties
     return otherwise
 
 

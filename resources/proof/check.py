@@ -1,5 +1,7 @@
 """Check proof.json, which lies beside this file. Run: python check.py
 
+To check a proof that is elsewhere, run: python check.py FILE
+
 It needs only Python's standard library, and trusts nothing in the proof but the points and the
 weights. It lists the labelings again, follows both trees, and searches for a better tree.
 All arithmetic is exact.
@@ -198,8 +200,9 @@ def first_ties(game):
 
 if __name__ == "__main__":
     sys.setrecursionlimit(20_000)
+    path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("proof.json")
     try:
-        statements = check(json.loads(Path(__file__).with_name("proof.json").read_bytes()))
+        statements = check(json.loads(path.read_bytes()))
     except (OSError, ValueError, LookupError, TypeError, ZeroDivisionError) as error:
         sys.exit(f"FAILED: {error}")
     print(*statements, "The proof holds.", sep="\n")

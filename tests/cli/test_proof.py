@@ -16,9 +16,9 @@ CHECKER = RESOURCES / "proof" / "check.py"
 checker = runpy.run_path(str(CHECKER))
 
 
-def run_checker():
+def run_checker(*arguments):
     """Without site-packages, so that neither algui nor numpy can be imported."""
-    command = [sys.executable, "-I", "-S", "-O", "check.py"]
+    command = [sys.executable, "-I", "-S", "-O", "check.py", *arguments]
     return subprocess.run(command, cwd="proof", capture_output=True, text=True, check=False)
 
 
@@ -34,6 +34,7 @@ def test_the_checker_runs_alone_and_fails_with_a_status(algui):
     Path("proof/proof.json").write_text(json.dumps(proof | {"gap": "2"}))
     failed = run_checker()
     assert (failed.returncode, failed.stdout, failed.stderr[:7]) == (1, "", "FAILED:")
+    assert "898/852" in run_checker(RESOURCES / "gallery" / "hard-12.json").stdout
     nodes = list(ast.walk(ast.parse(CHECKER.read_text())))
     imported = {n.module for n in nodes if isinstance(n, ast.ImportFrom)}
     imported |= {a.name for n in nodes if isinstance(n, ast.Import) for a in n.names}

@@ -162,7 +162,8 @@ def test_the_gallery_opens_a_pool_and_copies_its_commands(store, show, qtbot):
     panel.pools.setCurrentRow(1)
     qtbot.mouseClick(panel.copy, LEFT)
     qtbot.mouseClick(panel.open, LEFT)
-    assert QGuiApplication.clipboard().text().splitlines() == list(gallery()[1].commands)
+    copied = QGuiApplication.clipboard().text().splitlines()
+    assert copied == [*gallery()[1].commands, gallery()[1].proof_command]
     assert store.state.pool.points.tolist() == list(map(list, gallery()[1].points))
 
 

@@ -31,15 +31,19 @@ class GalleryPanel(View):
         self.commands = label(role="notice", wrap=True)
         self.commands.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.open = button("Open", self._open, "primary", "Put this pool on the canvas")
-        self.copy = button("Copy commands", self._copy, tip="They verify the value")
+        self.copy = button(
+            "Copy commands",
+            self._copy,
+            tip="Two print the values of Q, and the third writes a proof",
+        )
         text = scrolled(vbox(self.value, self.meaning, self.commands, None, gap=4))
         details = vbox(text, hbox(self.open, self.copy, None), gap=4)
         layout = hbox(self.pools, details, margin=MARGIN, gap=MARGIN)
         layout.setStretch(0, 2)
         layout.setStretch(1, 3)
         self.setLayout(layout)
-        for exhibit in gallery():
-            self.pools.addItem(f"{exhibit.title}\n{float(exhibit.value):.4f}")
+        for hard in gallery():
+            self.pools.addItem(f"{hard.title}\n{float(hard.value):.4f}")
         self.pools.currentRowChanged.connect(self._describe)
         self.pools.itemActivated.connect(self._open)
         self.pools.setCurrentRow(0)
@@ -50,8 +54,8 @@ class GalleryPanel(View):
             return
         self._drawn_in, side = theme, theme.px(_ICON)
         self.pools.setIconSize(QSize(side, side))
-        for place, exhibit in enumerate(gallery()):
-            paint = partial(paint_pool, theme=theme, pool=exhibit.pool(), width=side, height=side)
+        for place, hard in enumerate(gallery()):
+            paint = partial(paint_pool, theme=theme, pool=hard.pool(), width=side, height=side)
             self.pools.item(place).setIcon(tile_icon(theme, side, paint))
 
     @property
@@ -59,14 +63,14 @@ class GalleryPanel(View):
         return gallery()[self.pools.currentRow()]
 
     def _describe(self) -> None:
-        exhibit = self._chosen
-        self.value.setText(f"{exhibit.text} = {float(exhibit.value):.4f}")
-        self.meaning.setText(f"{exhibit.objective.meaning}. To verify it:")
-        self.commands.setText("\n".join(exhibit.commands))
+        hard = self._chosen
+        self.value.setText(f"{hard.text} = {float(hard.value):.4f}")
+        self.meaning.setText(f"{hard.objective.meaning}. To verify it:")
+        self.commands.setText("\n".join([*hard.commands, hard.proof_command]))
 
     def _open(self) -> None:
         self.store.load(State(self._chosen.pool()))
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText("\n".join(self._chosen.commands) + "\n")
+        QGuiApplication.clipboard().setText(self.commands.text() + "\n")
         self.store.say("The commands are on the clipboard.")

@@ -26,9 +26,13 @@ from algui.workers import reporting
 
 _UNITS = ("seconds", "steps")
 _ORIGINS = (
-    ("random", "Random pools", "Each climb starts afresh"),
+    ("random", "Random", "Each climb starts afresh"),
     ("open", "The open pool", "Move the points that are on the canvas"),
-    ("grow", "Open pool + 1", "Add a point to those on the canvas, and then move them all"),
+    (
+        "grow",
+        "The open pool + 1 point",
+        "Add a point to those on the canvas, and then move them all",
+    ),
 )
 _INVITATION = "Finds pools on which greedy does badly."
 
@@ -46,6 +50,7 @@ class HuntPanel(QWidget):
         self.origin = choice_field("Start from", _ORIGINS)
         self.prior = choice_field("Prior", ((name, name.title(), "") for name in PRIORS))
         self.points = number_field(Parameter("points", "Points", 8, MIN_POINTS, 8))
+        self.points.setSuffix(" points")
         self.length = number_field(Parameter("length", "Run for", int(SECONDS), 1, 10**7))
         self.unit = choice_field("Unit", ((unit, unit, "Steps repeat exactly") for unit in _UNITS))
         self.seed = number_field(Parameter("seed", "Seed", 0, 0, 10**6))
@@ -69,7 +74,8 @@ class HuntPanel(QWidget):
         self._switch(False)
 
     def _lay_out(self) -> None:
-        fields = form(self.objective, self.origin, self.prior, self.points, self.seed)
+        fields = form(self.objective, self.prior, self.seed)
+        fields.insertRow(1, "Start from", hbox(self.origin, self.points, gap=4))
         fields.addRow("Run for", hbox(self.length, self.unit, gap=4))
         self._settings = Column(vbox(fields, None))
         best = hbox(self.sketch, vbox(self.value, self.note, None, self.bar, gap=6))
@@ -83,7 +89,7 @@ class HuntPanel(QWidget):
 
     def _limit_points(self) -> None:
         self.points.setMaximum(self.objective.chosen.max_points)
-        self.points.setEnabled(self.origin.currentData() == "random")
+        self.points.setVisible(self.origin.currentData() == "random")
         self.points.setToolTip(f"{MIN_POINTS} to {self.points.maximum():.0f}")
 
     def _toggle(self) -> None:

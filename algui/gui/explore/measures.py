@@ -58,7 +58,7 @@ class MeasuresPanel(View):
 
 def readout(analysis: Analysis) -> dict[str, tuple[str, str]]:
     """Each objective's value, and how far it is proven."""
-    greedy, exact = analysis.greedy, "exact" if analysis.exact else "from sampled masses"
+    greedy, exact = analysis.greedy, "first ties" if analysis.exact else "from sampled masses"
     return {
         "q": (f"{float(greedy.expected_queries):.{_PLACES}f}", exact),
         "depth": (f"{greedy.worst_queries:,}", exact),
