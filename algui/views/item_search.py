@@ -4,17 +4,15 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
-from pathlib import PureWindowsPath
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from algui.arrays import Bools
-from algui.files.items import shown_columns
-from algui.pools.items import Cell, Items
+from algui.pools.items import Items
 from algui.pools.pool import Pool
-from algui.pools.rows import chunks
 from algui.progress import Progress, silent
+from algui.views.item_lines import item_lines
 
 Span = tuple[int, int]
 
@@ -63,25 +61,17 @@ def match_spans(text: str, terms: Sequence[str]) -> list[Span]:
     return sorted((first, last + 1) for first, last in places)
 
 
-def cell_text(items: Items, column: int, cell: Cell) -> str:
-    """A cell on one line. Of a picture's path only the name shows: its folder may be its class."""
-    text = " ".join(str(cell).split())
-    return PureWindowsPath(text).name if column == items.image_column else text
-
-
 def _index(pool: Pool, progress: Progress) -> list[str]:
-    """The folded text of each row on a line of its own, in blocks. It is made once."""
-    items, columns = pool.items, shown_columns(pool)
-    if items is None or not columns:
+    """The text of each block of ``item_lines``, folded. It is made once."""
+    if pool.items is None:
         return []
-    if items not in _indexes:
+    if pool.items not in _indexes:
         blocks = []
-        for start, cells in chunks(items.rows, len(items.header)):
-            progress(start / len(pool))
-            texts = ([cell_text(items, c, cell) for cell in cells[c]] for c in columns)
-            blocks.append(_folded("\n".join(map("\t".join, zip(*texts, strict=True)))))
-        _indexes[items] = blocks
-    return _indexes[items]
+        for lines in item_lines(pool, progress):
+            progress(lines.first_row / len(pool))
+            blocks.append(_folded(lines.text))
+        _indexes[pool.items] = blocks
+    return _indexes[pool.items]
 
 
 def _folded(text: str) -> str:

@@ -17,6 +17,7 @@ from algui.session.questions import hides_guess
 from algui.session.settings import SMOOTH
 from algui.session.state import State
 from algui.views.canvas.map_scene import has_guesses
+from algui.views.item_lines import item_lines
 from algui.views.item_search import matching_rows, search_terms
 
 
@@ -95,6 +96,8 @@ def list_rows(
     state: State, wanted: Filter, keep: Indices | None = None, progress: Progress = silent
 ) -> Listing:
     """The rows that pass a filter. Those in ``keep`` come first, and in that order."""
+    if state.pool.items is not None and state.pool.items.text_column is not None:
+        item_lines(state.pool, progress)  # Texts are slow to fetch one by one.
     standings = _standings(state)
     labels = np.where(standings >= Standing.PREDICTED, state.outcome.predictions, UNKNOWN)
     chances = np.full(len(standings), np.nan)

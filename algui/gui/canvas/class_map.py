@@ -127,11 +127,12 @@ class ClassMap(Scatter):
             marks.draw_many(painter, self.theme, _draw_point, (label, solid), spots, radius)
 
     def _paint_names(self, painter: QPainter) -> None:
-        """Write each class's name on its points, where that covers no other name."""
+        """Write each class's name on its points, where it hides no name and few answers."""
         theme, scene = self.theme, self.scene
         if self._numbered or not self.style.legend:
             return
         taken, many = [], len(scene.names) > 20
+        answers = self.view.pixels(self.layout.points[scene.answered][: marks.MAX_GLYPHS])
         if scene.lit is not None:
             ring = self.spot(scene.state.pool.point_of_row[scene.lit])
             reach = QPointF(1, 1) * (self._ring + theme.px(6))
@@ -142,10 +143,10 @@ class ClassMap(Scatter):
             name = scene.state.classes[label]
             width = min(pens.text_width(painter, name), theme.px(_LONGEST_NAME)) + 8
             x, y = self.view.pixels(position).tolist()
-            for rise in (0, -1.2, 1.2) if self.area.contains(x, y) else ():
-                left = min(max(x - width / 2, self.area.left()), self.area.right() - width)
-                place = QRectF(left, y + (rise - 0.5) * height, width, height)
-                if not any(map(place.intersects, taken)):
+            left = min(max(x - width / 2, self.area.left()), self.area.right() - width)
+            places = [QRectF(left, y + rise * height, width, height) for rise in (-0.5, -1.7, 0.7)]
+            for place in sorted(places, key=partial(_covered, answers)):
+                if self.area.contains(x, y) and not any(map(place.intersects, taken)):
                     taken.append(place.adjusted(-air, -air, air, air))
                     painter.setPen(pens.NO_PEN)
                     painter.setBrush(faded(theme.surface, 0.82))
@@ -170,6 +171,11 @@ class ClassMap(Scatter):
             pens.circle(painter, at, self._ring, pens.pen(self.theme.text, 1.5 * self.theme.scale))
             within = QRectF(0, 0, *self.view.size)
             draw_hover_card(painter, self.theme, self.describe(row), cues.item, at, within)
+
+
+def _covered(pixels: Floats, place: QRectF) -> int:
+    low, high = pens.corners_of(place.adjusted(-3, -3, 3, 3))
+    return int(((low < pixels) & (pixels < high)).all(axis=1).sum())
 
 
 def _draw_point(

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QIcon, QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from algui.files.items import row_id, row_summary
+from algui.files.items import row_id
 from algui.gui.core.applies import is_smooth
 from algui.gui.core.store import Store
 from algui.gui.kit.class_marks import class_icon
@@ -25,6 +25,7 @@ from algui.gui.kit.thumbnails import Thumbnails
 from algui.gui.kit.widgets import plain_tip
 from algui.session.answer import Answer, Origin
 from algui.session.state import State
+from algui.views.item_lines import cached_summary
 from algui.views.wording import named_class
 
 Entry = Answer | int
@@ -105,7 +106,7 @@ ROW, ANSWER, NOTE = (
     Column("Answer", _answer_cell),
     Column("Note", _note_cell),
 )
-ITEM = Column("Item", lambda state, entry: Cell(row_summary(state.pool, row_of(entry))))
+ITEM = Column("Item", lambda state, entry: Cell(cached_summary(state.pool, row_of(entry))))
 BY = Column("By", lambda state, entry: Cell(who(entry) if isinstance(entry, Answer) else ""))
 WHEN = Column("When", _when_cell)
 

@@ -7,14 +7,15 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from algui.arrays import UNKNOWN
-from algui.files.items import row_fields, row_summary, row_title, shown_columns
+from algui.files.items import row_fields, row_title, shown_columns
 from algui.gui.core.store import Store
 from algui.gui.kit.class_marks import draw_class_mark
 from algui.gui.kit.item_view import draw_picture
 from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.thumbnails import Thumbnails
 from algui.gui.label.found_text import draw_found_text
-from algui.views.item_search import cell_text, match_spans
+from algui.views.item_lines import cached_summary, shown_cells
+from algui.views.item_search import match_spans
 from algui.views.review import Listing, Standing, hidden_point
 from algui.views.wording import named_class
 
@@ -80,7 +81,7 @@ class RowCells(QObject):
         chance = status.chance and f"estimated chance {status.chance}"
         about = filter(None, [row_title(pool, row), self.text(row, CLASS), status.source, chance])
         content = self.content(row)
-        words = content if isinstance(content, str) and content else row_summary(pool, row)
+        words = content if isinstance(content, str) and content else cached_summary(pool, row)
         return f"{' · '.join(about)}\n{words}".strip()
 
     def content(self, row: int) -> QImage | str:
@@ -89,7 +90,7 @@ class RowCells(QObject):
         if has_pictures(pool):
             picture = self.thumbnails.get(pool, row)
             return "" if picture is None else picture
-        return row_summary(pool, row)
+        return cached_summary(pool, row)
 
     def paint_cell(
         self, painter: QPainter, rect: QRectF, row: int, column: int, *, chosen: bool
@@ -157,12 +158,8 @@ class RowCells(QObject):
             draw_found_text(painter, theme, name, self.text(row, CLASS))
 
     def _found_cell(self, row: int) -> str:
-        cells = self.item_cells(row) if self.terms else ()
+        cells = self.item_cells(row) if self.terms else []
         return next((cell for cell in cells if match_spans(cell, self.terms)), "")
 
-    def _item_cells(self, row: int) -> tuple[str, ...]:
-        pool = self.listing.state.pool
-        if pool.items is None:
-            return tuple(value for _, value in row_fields(pool, row))
-        cells = pool.items.rows[row]
-        return tuple(cell_text(pool.items, column, cells[column]) for column in shown_columns(pool))
+    def _item_cells(self, row: int) -> list[str]:
+        return shown_cells(self.listing.state.pool, row)

@@ -12,7 +12,7 @@ from algui.views.canvas.map_layout import coordinates_at
 from algui.views.canvas.placement import Placement
 from algui.views.canvas.scene import Mark, Scene
 
-VEIL = 0.4
+VEIL = 0.5
 """While checks may come, answers this near the lit row show no class. The map's width is 2."""
 
 _NAMING_SAMPLE, _NAMING_REACH = 120, 0.15

@@ -6,15 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from PIL import ImageQt
 from PySide6.QtCore import QBuffer, QPoint, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from algui import example_pool
-from algui.gui.canvas import frames
+from algui.gui.canvas import frames, pens
 from algui.gui.canvas.figure import paint_state
 from algui.gui.core.layers import HeatMap
 from algui.gui.core.theme import DARK, LIGHT
+from algui.gui.figures.subjects import canvas_figure
 from algui.lab import targets
 from algui.pools.labelings import Table
 from algui.pools.pool import About, Pool
@@ -318,3 +320,36 @@ def test_a_click_picks_the_drawn_point_at_every_screen_scale(scale, pytestconfig
         text=True,
     )
     assert result.stdout.split() == [str(scale), "2"], result.stderr
+
+
+def test_marked_rows_wear_a_halo(drive):
+    d = drive(POINTS)
+    beside = [d.point(point) + QPoint(0, -14) for point in (2, 3)]
+    halo = LIGHT.tint(LIGHT.marker, 0.55)
+    for marked, wanted in (((2, 99), [halo, LIGHT.surface]), ((), [LIGHT.surface] * 2)):
+        d.store.view.layers.marked.set(marked)
+        assert [nearest(d.color(at), halo, LIGHT.surface) for at in beside] == wanted
+
+
+def finished_run():
+    state = State(example_pool("square,m=30,seed=3"))
+    return targets.finish(state, targets.line_target(state.pool, (-1, -0.45), (1, 0.55)))
+
+
+def test_no_line_strikes_through_a_number(drive, monkeypatch):
+    d, written = drive(finished_run()), []
+    d.image()
+    monkeypatch.setattr(pens, "write", lambda painter, rect, *text: written.append(rect))
+    grey = np.array(ImageQt.fromqimage(d.image()).convert("L"))
+    assert len(written) > 20
+    for rect in written:
+        left, top, right, bottom = map(int, rect.adjusted(1, 1, -1, -1).getCoords())
+        assert grey[top:bottom, left:right].min() > 128
+
+
+def test_a_figures_regions_differ_in_grey(qapp):
+    image = canvas_figure(finished_run(), LIGHT).image(1)
+    grey = np.array(ImageQt.fromqimage(image).convert("L"), float)
+    positive, negative = grey[60:100, 60:100], grey[590:630, 850:890]
+    assert np.mean(np.abs(positive - np.median(positive)) > 4) > 0.2
+    assert np.mean(np.abs(negative - np.median(negative)) > 4) < 0.1
