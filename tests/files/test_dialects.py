@@ -77,6 +77,7 @@ def test_a_messy_copy_reads_like_the_clean_one(write, kind):
         (SAME["units"], "below the header: line 2."),
         (SAME["cp1252"], "Western European"),
         (CLEAN.replace("Bo", ",,\nBo"), "as empty: line 3."),
+        ("x\n1\n\n2\n", "as empty: line 3."),
         (CLEAN + "Di,7", "Filled up with empty cells: line 5."),
         (CLEAN + "Di,2,1\n,7,9.25\n", "sums of other rows: line 6."),
         (SAME["subtotals"], "sums of other rows: lines 4, 6."),
@@ -130,6 +131,10 @@ def test_a_clean_file_has_no_notes(write):
         ("a,b,,,\n1,2,,,\n3,4,,Mean,3\n5,6,,,\n", ("a", "b"), [[1, 2], [3, 4], [5, 6]]),
         ("a;b\n1.234;2,5\n3.000;4,1\n", ("a", "b"), [[1234, 2.5], [3000, 4.1]]),
         ('n,a\n"one\ntwo",1\n5" nail,2\n', ("a",), [[1], [2]]),
+        ("x, y\n1, 2\n3, 4\n", ("x", "y"), [[1, 2], [3, 4]]),
+        ("1\t2\n3\t\t4\n5\t6\n", ("column 1", "column 2"), [[1, 2], [3, 4], [5, 6]]),
+        ('a  b  c\tn\n1  2  3\t"d e"\n4  5  6\t"f"\n', ("a", "b", "c"), [[1, 2, 3], [4, 5, 6]]),
+        ("1,a\tb,3\n2,c\td,4\n", ("column 1", "column 3"), [[1, 3], [2, 4]]),
         ("sex,a,b\nm,,\nf,1,2\nm,3,4\n", ("a", "b"), [[np.nan, np.nan], [1, 2], [3, 4]]),
     ],
 )

@@ -58,6 +58,9 @@ def test_each_awkward_sample_gives_the_same_eight_points(name, columns):
         "NAME : a8\nCOMMENT : two words\nDIMENSION: 8\nNODE_COORD_SECTION\n"
         + "".join(f"  {n} {x}  {y}\n" for n, (x, y) in enumerate(POINTS, 1)),
         "x,y,kind\ncm,,text\n" + ROWS.replace("\n", ",a\n"),
+        "@relation r\n@attribute a real\n@attribute b,c real\n\n@data\n"
+        + ROWS.replace("\n", ",a\n"),
+        "x\ty\tk\nc\t\td\n\t\tclass\n" + ROWS.replace(",", "\t").replace("\n", "\ta\n"),
         "x,y\ncm,cm\nfloat,float\n" + ROWS,
         "x,y\n" + ROWS + "end,end\n",
         "x,y\n" + ROWS + "end,end\n\nSource: ours\n",
@@ -76,9 +79,11 @@ def test_the_options_in_a_refusal_give_the_right_table(write, text):
         "rating,hours\nPoor,1\nAverage,3\nGood,5\nPoor,3\nAverage,3\n",
         "rating,height\nPoor,170\nGood,171\nPoor,169\nGood,171\nAverage,170\n",
         "firm,sales,staff\nShell,3,5\nBP,2,8\nEni,4,1\nOMV,1,3\nTotal,5,4\n",
+        "id,text,x\n0,a,0.5\n1,b,2.5\n2,c,1.5\n3,total,9.5\n4,d,1.5\n",
         "name,a,b\nAnn,1,1\nBo,2,2\nCy,4,3\nSum,9,5\nMin,1,1\n",
         "name,a,b\nAnn,1,1\nBo,2,2\nCy,4,3\nDi,1,5\n\nMedian,7,7\n",
         "text,a\none,1\ntwo,2\nthree,5\nfour,1\n#five,\n",
+        "I like it\t1\nI hate it\t0\nit is fine\t1\nnot for me\t0\nnot yet labeled\n",
     ],
 )
 def test_no_row_is_dropped_for_its_name_alone(write, text):

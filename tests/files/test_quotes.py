@@ -118,6 +118,12 @@ def test_a_letter_with_a_comma_on_each_line_is_one_cell():
     assert read_back(text) == [["text", "label"], ["Hello, you\nthere", "a"], ["plain", "b"]]
 
 
+def test_two_rows_of_texts_that_quotes_may_join_are_left_to_the_user():
+    text = 'text,label\n"Odd start,a\nplank 12",b\nlast,a\n'
+    with pytest.raises(InputError, match=r"line 2.*--quotes.*--no-quotes"):
+        read_back(text)
+
+
 def test_quotes_that_may_join_rows_of_one_column_are_left_to_the_user():
     text = 'text\n"Odd start\nmiddle one\n12"\nlast one\n'
     with pytest.raises(InputError, match=r"line 2.*--quotes.*--no-quotes"):

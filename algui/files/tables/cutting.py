@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from algui.errors import InputError, TooLargeError
 from algui.files.tables import edges
-from algui.files.tables.options import SPACES, Layout
+from algui.files.tables.options import NO_DELIMITER, SPACES, Layout
 from algui.files.tables.sheet_data import MAX_FILE_COLUMNS, Sheet, listing
 from algui.files.tables.text import is_txt
 from algui.files.tables.totals import find_totals
@@ -41,7 +41,7 @@ class Cutter:
         self._notes: dict[str, list[int]] = {}
         """The lines that each note is about."""
         self._data: list[Record] = []
-        """The first rows of numbers."""
+        """The first rows of numbers, if other lines stand between them and the header."""
 
     def cut(self, records: Iterator[Record], check: EarlyCheck | None) -> Sheet:
         """The table among these records."""
@@ -69,7 +69,8 @@ class Cutter:
         TooLargeError.check(rows_at_most, MAX_ROWS, f"lines of data in {self._name}")
         if check:
             check(names, sorted(place for place in profile.numeric if place < width))
-        self._data = [record for record in body if profile.is_data(record[1])]
+        if body and not profile.is_data(body[0][1]):
+            self._data = [record for record in body if profile.is_data(record[1])]
         data = self._fitted(self._without_footer(chain(body, records), profile), names)
         header, rows, lines = self._packed(data, names)
         sheet = Sheet(
@@ -91,13 +92,13 @@ class Cutter:
         skip, header = self._layout.skip or 0, self._layout.header
         for record in records:
             line, cells = record
-            if not cells or (line <= skip and line != header):
+            if line <= skip and line != header:
                 continue
             if len(cells) == 1 and _BORDER.fullmatch(str(cells[0]).strip()):
                 self._note(_BORDERS, line)
-            elif str(cells[0]).strip() or edges.filled(cells):
+            elif cells and (str(cells[0]).strip() or edges.filled(cells)):
                 yield record
-            elif len(cells) > 1:
+            elif len(cells) > 1 or self._layout.delimiter == NO_DELIMITER:
                 self._note(_EMPTY, line)
 
     def _head(self, records: Iterator[Record]) -> list[Record]:
@@ -130,7 +131,9 @@ class Cutter:
             "Put quotes around cells that hold the delimiter, or set the delimiter (--delimiter; "
             "none for one text on each line) or the lines before the table (--skip)."
         )
-        if self._data and line < self._data[0][0]:
+        if self._layout.quotes is False:
+            advice += " Quotes were read as text. If they enclose cells, say so (--quotes)."
+        if self._data and line <= self._data[0][0]:
             firsts, (start, row) = [row[0] for _, row in self._data], self._data[0]
             counted = len(row) == 3 and firsts == [str(n + 1) for n in range(len(firsts))]
             options = f"--skip {start - 1}" + " --columns 2,3" * counted

@@ -16,7 +16,6 @@ TAIL_ROWS = 12
 
 _HEADER_WORDS = {"id", "name", "label", "weight", "text", "image", LABEL}
 _CAPTION = re.compile(r"[^\W\d][\w ]*:( .*)?")
-_RULE = re.compile(r"(:?[-=–—]{2,}:?|:-:?|-:)?")
 _MAX_DETAILS = 30
 _YEARS = range(1800, 2200)
 
@@ -28,6 +27,8 @@ class Profile:
     width: int
     """How many columns hold anything."""
     numeric: frozenset[int]
+    prose: bool
+    """Whether rows start with a sentence, so that a lone sentence may be a row."""
 
     @classmethod
     def of(cls, records: list[Record]) -> "Profile":
@@ -44,6 +45,7 @@ class Profile:
         return cls(
             sum(count > 0 for count in counts[: len(columns)]),
             frozenset(place for place, column in enumerate(columns) if is_numeric(column)),
+            2 * sum(len(str(cells[0]).split()) > 2 for cells in rows) > len(rows),
         )
 
     def tally(self, cells: list[Cell]) -> tuple[int, int]:
@@ -134,11 +136,11 @@ def count_subheaders(body: list[Record], profile: Profile) -> int:
     """How many rows below a header hold only units, types or the dashes of a typed rule."""
     top, below = ([*(cells for _, cells in body[:2]), [], []])[:2]
     numbers, texts = profile.tally(top)
-    rule = all(_RULE.fullmatch(key(cell)) for cell in top)
+    rule = not any(key(cell).strip("-=–—: ") for cell in top)
     if len(top) < 2 or numbers or not (rule or texts > 1 or texts == filled(top)):
         return 0
     # Orange writes the columns' types, and below them their roles.
-    return 1 + (bool(below) and {*map(key, below)} <= {"", "class", "meta", "ignore", "weight"})
+    return 1 + (bool(below) and is_blank(below[0]) and not any(profile.tally(below)))
 
 
 def has_row_names(header: list[Cell], body: list[Record]) -> bool:
@@ -171,7 +173,7 @@ def _names_texts(rows: list[list[Cell]], txt: bool) -> bool:
     """Whether the first row of a table without numbers is a header, and not like the others."""
     top, words = rows[0], max(len(str(cell).split()) for cell in rows[0])
     recurs = any(a == b != "" for cells in rows[1:] for a, b in zip(top, cells, strict=False))
-    if _HEADER_WORDS & {*map(key, top)} and (len(top) > 1 or not recurs):
+    if _HEADER_WORDS & {*map(key, top)} and (not recurs or (top[1:] and words < 4)):
         return True
     if recurs or any(is_picture_name(cell) or is_vector(cell) for cell in top):
         return False
@@ -224,7 +226,8 @@ def _is_remark(cells: list[Cell], profile: Profile, *, apart: bool) -> bool:
         short = len(words) < profile.width and numbers < len(profile.numeric)
         return apart and short and _CAPTION.fullmatch(key(words[0])) is not None
     if not profile.numeric:
-        return apart and len(cells) == 1
+        return apart and len(words) == 1 and (len(cells) == 1 or not profile.prose)
     sentence = " " in str(words[0]).strip()
-    lone = len(words) == 1 and (apart or len(cells) == 1 or (sentence and texts > 0))
+    lone = len(words) == 1 and (apart or (sentence and texts > 0))
+    lone |= len(cells) == 1 and not profile.prose
     return lone or (texts > 0 and (apart or is_comment(cells) or len(cells) != profile.width))

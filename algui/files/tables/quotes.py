@@ -47,9 +47,9 @@ def checked_records(
             if signs > 1 and often_raw and not quoting_seen:
                 raise StrayQuotesError
             doubt = max(doubt, (signs, -first))
-            # A delimiter or a line break inside a cell that is no row shows that quotes are meant.
+            # Quotes are meant if they enclose a delimiter or a line break, or cell after cell.
             enclosed = taken[0].count("," if mark == NO_DELIMITER else mark) >= len(cells)
-            quoting_seen |= not signs and bool(taken[1:] or enclosed)
+            quoting_seen |= not signs and bool(taken[1:] or enclosed or f'"{mark}"' in taken[0])
         width = len(cells) or width
         yield first, cells
     if doubt[0] > quoting_seen:
@@ -66,7 +66,10 @@ def _signs_of_rows(lines: list[str], mark: str, widths: set[int], cells: int) ->
     if 5 * len(whole) < 4 * len(rows) or (len(rows) == 1 and len(rows[0]) == cells):
         return 0
     numbers = any(all(map(is_number, column)) for column in zip(*whole, strict=True))
-    return (mark == "\t") + (len(rows) > 2) + (numbers and (mark == "\t" or len(rows) > 1))
+    if mark == "\t":
+        return 1 + (len(rows) > 2) + numbers
+    # In a sentence, a space follows the comma.
+    return (len(rows) > 1 and (numbers or f"{mark} " not in "".join(lines))) + (len(rows) > 2)
 
 
 def _refusal(name: str, line: int, problem: str) -> InputError:

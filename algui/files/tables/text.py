@@ -13,7 +13,7 @@ from typing import Any, TextIO
 from algui.errors import InputError, TooLargeError
 from algui.files.tables.options import NO_DELIMITER, SPACES, Layout
 from algui.files.tables.quotes import checked_records, plain_records
-from algui.pools.cells import is_number, key, unguard
+from algui.pools.cells import is_number, unguard
 from algui.pools.pool import MAX_ROWS, MAX_VALUES
 from algui.pools.rows import Record
 from algui.progress import Progress
@@ -117,10 +117,10 @@ def _delimiter(head: list[str], layout: Layout, txt: bool) -> str:
     filled = [line for line in lines if line.strip(" \t`+-")]
     uncommented = [line for line in filled if not line.startswith("#")]
     sample = (uncommented if len(uncommented) > 1 else filled)[:_SAMPLE_LINES]
-    if not sample or key(sample[0]) == "text" or _are_decimals(lines, sample, layout.decimal):
+    if not sample or _are_decimals(lines, sample, layout.decimal):
         return NO_DELIMITER
     marks = [mark for mark in "\t,;|" if _divides(sample, mark, layout.quotes, txt)]
-    if marks[1:] and not all("\t" in re.sub('".*"', "", line) for line in sample[:1] + sample[-1:]):
+    if marks[1:]:
         from clevercsv import Detector  # It takes a third of a second to import.
 
         text = "\n".join(sample[: max(10, _SAMPLE_LENGTH // max(map(len, sample)))])
@@ -145,7 +145,9 @@ def _divides(lines: list[str], mark: str, quotes: bool | None, txt: bool) -> boo
     _, count, numeric = _columns(rows)
     later = [cell for row in rows for cell in row[1:]]
     prose = mark in ",;" and 2 * sum(cell[:1] == " " for cell in later) > len(later)
-    if (numeric and count > 1) or (count == len(rows) and not (prose and txt)):
+    if (numeric and count > 1) or (
+        count == len(rows) and not (prose and (txt or "\t" in lines[0]))
+    ):
         return True
     return not prose and (2 * count >= len(rows) or (len(rows[0]) > 1 and not txt))
 
@@ -164,10 +166,11 @@ def _are_decimals(lines: list[str], sample: list[str], decimal: str | None) -> b
 def _is_spaced(lines: list[str], mark: str) -> bool:
     """Whether runs of white space divide the lines into columns of numbers."""
     columns, count, numeric = _columns(re.findall(r'"[^"]*"|\S+', line) for line in lines)
-    tabbed = (line.strip().split("\t") for line in lines)
-    if mark == "\t" and (count <= _columns(tabbed)[1] or '"' in "".join(lines)):
+    _, tabbed, numbers = _columns(line.strip().split("\t") for line in lines)
+    if mark == "\t" and (count <= tabbed or '"' in "".join(lines)) and (numbers or numeric < 3):
         return False
-    if any(mark in word and not is_number(word) for column in columns for word in column[1:]):
+    words = (word for column in columns for word in column[1:] if mark in word)
+    if any(word.endswith(mark) or not is_number(word) for word in words):
         return False
     # Sentences such as "Order 7 has 3 items" repeat their words.
     repeated = sum(len(set(column)) == 1 and not is_number(column[0]) for column in columns)

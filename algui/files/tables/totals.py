@@ -74,6 +74,8 @@ def _confirmed(sheet: Sheet, suspects: dict[int, str], mark: str) -> list[int]:
         name = suspects[row]
         starts = {before + 1, 0} if row + TAIL_ROWS >= len(values) else {before + 1}
         may_count = name in ("", *_FIRST_NAMES) or row - 1 == found[-1]
+        # Under the wrong decimal mark, only the whole numbers would be compared.
+        may_count &= sum(is_number(sheet.rows[row][p]) for p in places) == sum(values[row] < np.inf)
         if may_count and any(_holds(name, values[row], values[start:row]) for start in starts):
             found.append(row)
             values[row] = np.nan
