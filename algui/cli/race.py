@@ -84,7 +84,7 @@ def race(
         note = "Mean ± standard error over drawn targets. algui tree gives a strategy's exact Q."
     if by_column:
         title = f"Runs: {final.targets:,}. Points: {final.points:,}. Classes: {len(state.classes)}."
-        note = "Mean ± standard error over seeds."
+        note = "Mean ± standard error over seeds." if final.targets > 1 else "One seed."
         note += " To compare at equal cost, give a --budget." * (state.settings.budget is None)
     report(as_json, data, title, *parts, note)
 
