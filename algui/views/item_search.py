@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, chain, islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,6 +20,8 @@ Span = tuple[int, int]
 
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”„]|([^\s"“”„]+)')
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_MOST_SPANS = 100
+"""Of one term in one text."""
 
 _indexes: WeakKeyDictionary[Items, list[str]] = WeakKeyDictionary()
 
@@ -52,13 +56,13 @@ def match_spans(text: str, terms: Sequence[str]) -> list[Span]:
     >>> match_spans("Straße, STRASSE", ["strasse"])
     [(0, 6), (8, 15)]
     """
-    if not terms:
-        return []
-    pieces = list(text.lower()) if text.isascii() else [_folded(letter) for letter in text]
-    folded, ends = "".join(pieces), list(accumulate(map(len, pieces)))
-    spans = (match.span() for term in terms for match in re.finditer(re.escape(term), folded))
-    places = (np.searchsorted(ends, (start, end - 1), "right").tolist() for start, end in spans)
-    return sorted((first, last + 1) for first, last in places)
+    folded = _folded(text) if terms else ""
+    matches = (islice(re.finditer(re.escape(term), folded), _MOST_SPANS) for term in terms)
+    spans = sorted(match.span() for match in chain(*matches))
+    if text.isascii() or not spans:
+        return spans
+    ends = list(accumulate(map(_folded_length, text)))
+    return [(bisect_right(ends, start), bisect_right(ends, end - 1) + 1) for start, end in spans]
 
 
 def _index(pool: Pool, progress: Progress) -> list[str]:
@@ -79,3 +83,8 @@ def _folded(text: str) -> str:
         return text.lower()
     plain = unicodedata.normalize("NFKD", text).casefold().replace("’", "'")
     return _ACCENTS.sub("", plain)
+
+
+@cache
+def _folded_length(letter: str) -> int:
+    return len(_folded(letter))

@@ -67,18 +67,17 @@ class ClassMap(Scatter):
         scene = self.scene
         if scene.blind:
             return
-        kinds = [legend.Entry("answered", (_draw_answer_swatch,))]
+        kinds = []
         if scene.withheld:
+            kinds.append(legend.Entry("not asked", (partial(_draw_swatch, UNKNOWN, False),)))
             if (scene.labels[scene.answered] == UNKNOWN).any():
-                veiled = partial(_draw_swatch, UNKNOWN)
-                kinds.append(legend.Entry("class hidden", (veiled,)))
-            kinds.append(legend.Entry("not asked", (_draw_guess_swatch,)))
+                kinds.append(legend.Entry("answer hidden", (partial(_draw_swatch, UNKNOWN, True),)))
         elif scene.names:
-            kinds.append(legend.Entry("predicted", (_draw_guess_swatch,)))
+            kinds += [legend.Entry("solid: answered", ()), legend.Entry("pale: predicted", ())]
         if scene.marks.any():
             kinds.append(legend.Entry("skipped", (legend.mark_swatch(Mark.SKIPPED),)))
         classes = [
-            legend.Entry(name, (partial(_draw_swatch, label),))
+            legend.Entry(name, (partial(_draw_swatch, label, True),))
             for label, name in enumerate(scene.state.classes)
         ]
         yield from (classes + kinds, classes, kinds)
@@ -201,15 +200,7 @@ def _draw_point(
             painter.fillPath(class_shape(label), faded(color, 1 if solid else 0.5))
 
 
-def _draw_swatch(label: int, painter: QPainter, theme: Theme, at: QPointF, radius: float) -> None:
-    _draw_point(painter, theme, (label, True), at, 0.75 * radius)
-
-
-def _draw_answer_swatch(painter: QPainter, theme: Theme, at: QPointF, radius: float) -> None:
-    painter.setPen(pens.NO_PEN)
-    painter.setBrush(QColor(theme.text))
-    painter.drawEllipse(at, 0.7 * radius, 0.7 * radius)
-
-
-def _draw_guess_swatch(painter: QPainter, theme: Theme, at: QPointF, radius: float) -> None:
-    _draw_point(painter, theme, (UNKNOWN, False), at, 0.6 * radius)
+def _draw_swatch(
+    label: int, solid: bool, painter: QPainter, theme: Theme, at: QPointF, radius: float
+) -> None:
+    _draw_point(painter, theme, (label, solid), at, 0.75 * radius)

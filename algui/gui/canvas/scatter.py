@@ -124,7 +124,9 @@ class Scatter(Picture):
                 plane.draw_heat_scale(painter, theme, self.style.heat, self.area)
         if layout.caption:
             at = QPointF(self.area.center().x(), self.area.bottom() - theme.px(_CAPTION_ROOM - 8))
-            pens.chip(painter, theme, layout.caption, at, self.area)
+            if layout.kind is PlotKind.MAP:
+                at.setX(0)  # A button has the other corner.
+            pens.chip(painter, theme, layout.caption, at, self.area.adjusted(4, 0, -4, 0))
 
     def _paint_ground(self, painter: QPainter) -> None:
         theme, scene, view, style = self.theme, self.scene, self.view, self.style

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
 from algui.gui.core.theme import Theme
 from algui.views.item_search import match_spans
@@ -32,7 +32,10 @@ def draw_found_text(
     wrap = QTextOption.WrapMode
     option.setWrapMode(wrap.WrapAtWordBoundaryOrAnywhere if lines > 1 else wrap.NoWrap)
     layout.setTextOption(option)
-    layout.setFormats([_highlight(theme, text, *span) for span in match_spans(text, terms)])
+    style = QTextCharFormat()
+    style.setBackground(QColor(theme.marker))
+    style.setForeground(QColor(theme.text))
+    layout.setFormats([_highlight(style, text, *span) for span in match_spans(text, terms)])
     layout.beginLayout()
     while layout.lineCount() < lines and (line := layout.createLine()).isValid():
         line.setLineWidth(room.width())
@@ -42,11 +45,10 @@ def draw_found_text(
     layout.draw(painter, room.topLeft() + QPointF(0, spare / 2))
 
 
-def _highlight(theme: Theme, text: str, start: int, end: int) -> QTextLayout.FormatRange:
+def _highlight(style: QTextCharFormat, text: str, start: int, end: int) -> QTextLayout.FormatRange:
     part = QTextLayout.FormatRange()
     part.start, part.length = _qt_length(text[:start]), _qt_length(text[start:end])
-    part.format.setBackground(QColor(theme.marker))
-    part.format.setForeground(QColor(theme.text))
+    part.format = style
     return part
 
 

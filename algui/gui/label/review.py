@@ -69,11 +69,13 @@ class ReviewPanel(View):
         self.setLayout(page)
 
         self._job, self._enter_when_listed = Job(self), False
+        self._selected_in: RowView | None = None
         self._job.done.connect(self._show)
         self._job.failed.connect(store.warn)
         self.filters.changed.connect(self._refilter)
         self.filters.search.entered.connect(self._enter)
         self.filters.search.dismissed.connect(self.list.setFocus)
+        self.selection.changed.connect(self._note_origin)
         self.selection.changed.connect(self._show_selection)
         self.picker.chosen.connect(self._give_class)
         for each in self._views:
@@ -88,6 +90,8 @@ class ReviewPanel(View):
         self.filters.refresh()
         if state.pool is not old.state.pool:
             self._show(old := empty_listing(state))
+        if self._selected_in and state.answers != old.state.answers:
+            self._selected_in.setFocus()  # The card's search for a class may have taken the keys.
         # While the person works in the list, its rows keep their places.
         wanted = self.filters.filter
         keep = old.rows if self.selection.count and wanted == old.filter else None
@@ -124,6 +128,10 @@ class ReviewPanel(View):
     def _takes_class_keys(self) -> bool:
         """With one row selected they are the card's, if the card is in sight."""
         return self.selection.count > (self.store.view.maximised.value != PANEL_ID)
+
+    def _note_origin(self) -> None:
+        focused = (each for each in self._views if each.hasFocus())
+        self._selected_in = next(focused, None) if self.selection.count else None
 
     def _refilter(self) -> None:
         self.selection.clear()

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -101,6 +101,8 @@ class RowView(QTableView):
             return
         place = min(max(0, place), len(self.rows) - 1)
         row, chosen = int(self.rows[place]), self.rows[place : place + 1]
+        if not self.selection.count:
+            self._anchor = self._cursor if abs(place - self._cursor) <= self.across else -1
         ranged = modifiers & _Modifier.ShiftModifier and self._anchor >= 0
         if ranged:
             chosen = self.rows[min(place, self._anchor) : max(place, self._anchor) + 1]
@@ -192,7 +194,9 @@ class RowView(QTableView):
         pool, table = self.cells.listing.state.pool, self.look is Look.TABLE
         if table:
             self.across, widths = 1, self._column_widths(room)
-            height = self._text_lines * self.fontMetrics().lineSpacing() + px(10)
+            height = self._text_lines * QFontMetrics(
+                self.store.view.theme.value.font()
+            ).lineSpacing() + px(10)
         else:
             captioned, pictured = self.look is Look.CAPTIONED_TILES, has_pictures(pool)
             small = pool.items is not None and pool.items.pictures is not None
@@ -231,11 +235,12 @@ class RowView(QTableView):
         return widths
 
     def _measure(self) -> None:
-        state, measure = self.cells.listing.state, self.fontMetrics().horizontalAdvance
+        state, font = self.cells.listing.state, self.store.view.theme.value.font()
+        measure = QFontMetrics(font).horizontalAdvance
         sample = [self.cells.item_cells(row) for row in range(min(len(state.pool), _ROWS_MEASURED))]
         columns = [[title] for title in self.cells.titles]
         columns[ROW].append(str(len(state.pool)))
-        columns[CLASS] += (f"MM {name}" for name in state.classes)
+        columns[CLASS] += (f"MMM{name}" for name in state.classes)
         columns[SOURCE].append("predicted, est. >99%")
         for column, cells in enumerate(zip(*sample, strict=True), len(TITLES)):
             columns[column] += cells

@@ -1,10 +1,12 @@
 """What there is to draw of a run under the smooth class. It is worked out off the GUI thread."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from algui.arrays import UNKNOWN, Bools, Floats, Labels
+from algui.learners.base import Learner
 from algui.session.questions import hides_guess
 from algui.session.state import State
 from algui.views.canvas.class_regions import Region, class_regions
@@ -16,6 +18,8 @@ VEIL = 0.5
 """While checks may come, answers this near the lit row show no class. The map's width is 2."""
 
 _NAMING_SAMPLE, _NAMING_REACH = 120, 0.15
+
+_known_regions: WeakKeyDictionary[Learner, tuple[Region, ...]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,7 +98,11 @@ def map_scene(
 
 def _regions(state: State, layout: Placement) -> tuple[Region, ...]:
     pool, learner = state.pool, state.learner
-    return class_regions(lambda at: learner.predict(coordinates_at(pool, at)), layout.frame)
+    if learner not in _known_regions:
+        _known_regions[learner] = class_regions(
+            lambda at: learner.predict(coordinates_at(pool, at)), layout.frame
+        )
+    return _known_regions[learner]
 
 
 def _name_places(labels: Labels, layout: Placement) -> tuple[tuple[int, Floats], ...]:

@@ -159,7 +159,8 @@ def test_a_found_row_is_answered_by_keys_alone_and_keeps_its_place(window):
     type_keys(window, '"text 7"\n')
     rows = panel.list.rows.tolist()
     assert sorted(rows) == [7, *range(70, 80)]
-    press(window, "3", "Down", "1")
+    type_keys(window, "/deli\n")
+    press(window, "Down", "1")
     assert [(a.row, a.label) for a in window.store.state.answers[6:]] == [
         (rows[0], 2),
         (rows[1], 0),
