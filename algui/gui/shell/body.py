@@ -160,6 +160,8 @@ class Body(QSplitter):
             toggle = (
                 self.below.folded if finished else self._opened_for_result and not self.below.folded
             )
+            # A row that was picked in the dock takes the card, and the dock must stay.
+            toggle &= self._store.view.selected.value is None
             self._opened_for_result = finished and toggle
             if toggle:
                 self.below.toggle()
