@@ -163,6 +163,8 @@ class RowView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+        if self.selection.count and 0 <= self._cursor < len(self.rows):
+            self._put_cursor(self._cursor)  # The card may have taken room to show that row.
 
     def _place_at(self, pixel: QPoint) -> int | None:
         return self.place_of(self.indexAt(pixel))

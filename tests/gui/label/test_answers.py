@@ -80,7 +80,7 @@ def test_slips_are_asked_again_blind_in_the_middle_of_a_run(make_window):
 
 
 def test_escape_stops_asking_again(make_window):
-    window = make_window(with_a_slip())
+    window = make_window(with_a_slip(budget=50))
     click(open_panel(window, "slips").ask_again)
     assert window.store.view.blind
     press(window, "Esc")

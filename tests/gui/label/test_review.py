@@ -30,7 +30,9 @@ CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftM
 
 
 def taught(state=None):
-    return edits.record(state or tickets(), [Answer(row, true_class(row)) for row in range(6)])
+    return edits.record(
+        state or tickets(budget=50), [Answer(row, true_class(row)) for row in range(6)]
+    )
 
 
 def pool_of(rows, header=("text",), **roles):
@@ -196,6 +198,16 @@ def test_a_class_key_answers_all_that_is_selected(window, maximised):
     }
     press(window, "Ctrl+Z")
     assert len(window.store.state.answers) == 6
+
+
+def test_a_finished_run_keeps_the_list_open_while_a_row_is_corrected(make_window):
+    window = make_window(taught(tickets(budget=6)))
+    panel = window.panel("review")
+    window.store.view.panel_requested.emit("review")
+    click(panel.list, 1)
+    assert panel.list.isVisible()
+    press(window, "1")
+    assert (len(window.store.state.answers), panel.list.isVisible()) == (7, True)
 
 
 def test_a_selection_outlives_neither_its_search_nor_its_rows(panel):
