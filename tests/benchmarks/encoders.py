@@ -61,17 +61,20 @@ def compare(scratch, python, texts, folders):
     Pool.from_images([scratch / "blank.png"]), Pool.from_texts(["Load the model."])
     rows, passed = [], True
     for name, (kind, items) in sets.items():
-        start = time.process_time()
+        start, clock = time.process_time(), time.perf_counter()
         ours = (Pool.from_texts if kind == "texts" else Pool.from_images)(items).coordinates
         seconds, theirs = time.process_time() - start, reference[name]
+        on_all_cores = len(items) / (time.perf_counter() - clock)
         cosines = (ours * theirs).sum(axis=1) / np.linalg.norm(theirs, axis=1)
         speeds = len(items) / seconds, len(items) / reference[f"{name} seconds"]
         passed &= cosines.min() >= 0.99 and speeds[0] >= speeds[1] / 2
         worst = Path(items[cosines.argmin()]).name if kind == "pictures" else ""
         figures = (f"{cosines.min():.5f} {worst}", f"{np.median(cosines):.5f}")
-        rows.append([name, len(items), *figures, *(f"{speed:.1f}" for speed in speeds)])
+        rows.append(
+            [name, len(items), *figures, *(f"{speed:.1f}" for speed in (*speeds, on_all_cores))]
+        )
     header = ["Set", "Items", "Least cosine", "Median", "Per CPU second", "The reference's"]
-    print(markdown(header, rows))
+    print(markdown([*header, "Per second on all cores"], rows))
     raise SystemExit(not passed)
 
 
