@@ -49,7 +49,7 @@ class ResultPage(QWidget):
             offer("file.open", "Open a table…"),
             offer("file.export", "Export…", "Write every row with its label"),
         )
-        self._main = hbox(first, second)
+        self._rows, self._main = (first, second), hbox(first, second)
         more = hbox(
             offer("run.learn", "Learn from the spot checks", "Count them as answers", "quiet"),
             offer("run.settings", "Change the stopping rule…", role="quiet"),
@@ -122,6 +122,9 @@ class ResultPage(QWidget):
         room = self._store.view.theme.value.px(_ROOM_AT_DESK if at_desk(state) else _ROOM)
         way = self._main.Direction
         self._main.setDirection(way.TopToBottom if needed > room else way.LeftToRight)
+        for place, row in enumerate(self._rows):
+            count = sum(row.indexOf(self.buttons[name]) >= 0 for name in shown)
+            self._main.setStretch(place, 0 if needed > room else count)
 
 
 def can_spot_check(state: State) -> bool:
