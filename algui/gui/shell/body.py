@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
@@ -69,6 +69,7 @@ class Body(QSplitter):
             value.changed.connect(self._bring_forward)
         store.view.panel_requested.connect(self.open)
         self._arrange()
+        self._left.installEventFilter(self)
 
     def panel(self, name: str) -> QWidget:
         """The widget of a panel, built if need be."""
@@ -109,6 +110,11 @@ class Body(QSplitter):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._divide_room()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self._finished:
+            self._divide_room()  # A banner has taken some of the left column's height.
+        return False
 
     def at(self, place: Place) -> list[Panel]:
         return [panel for panel in self.panels.values() if panel.place is place]
@@ -177,12 +183,12 @@ class Body(QSplitter):
         )
         height, left, right = self.height() - GAP, self._arranged.left, self._arranged.right
         if len(left) == 2:
-            below = max(_LEAST_BELOW, round(height * self._below_share))
+            room, below = height, max(_LEAST_BELOW, round(height * self._below_share))
             if self._finished:
-                card = self._card.wanted_height(self._left.width(), height)
-                below = max(_LEAST_BELOW, height - card)
+                room = self._left.height() - GAP
+                below = max(_LEAST_BELOW, room - self._card.wanted_height(self._left.width(), room))
             below = min(below, self.below.maximumHeight())
-            self._left.setSizes([height - below, below])
+            self._left.setSizes([room - below, below])
         if right == (Part.PLOT, Part.SIDE):
             side = min(round(height * _UNDER_MAP_SHARE), self.side.maximumHeight())
             self._right.setSizes([height - side, side])

@@ -80,6 +80,16 @@ def test_an_unmeasured_result_says_so_and_its_button_measures(open_desk):
     assert (window.store.state.settings.accuracy, len(said(window))) == (0.95, 4)
 
 
+def test_a_banner_takes_its_room_from_the_lists_and_not_from_the_result(open_desk, qtbot):
+    window = open_desk(tickets(budget=1))
+    finish(window)
+    qtbot.wait(20)
+    card, below = window.card.height(), window.body.below.height()
+    window.store.warn("Something to know.")
+    qtbot.waitUntil(lambda: window.body.below.height() < below)
+    assert window.card.height() == card
+
+
 def test_many_classes_are_found_by_keyboard_alone(open_desk):
     window = open_desk(tickets(MANY))
     say(window, "sav g\n")  # S would skip, if letters did not search.
