@@ -14,15 +14,19 @@ from algui.session.state import State
 from algui.workers import Reporter
 
 _MOST_ANSWERS = 10
-_MOST_CHANCES = 10_000_000
-"""Prefetched states may hold a chance for each row and class. This limits their memory."""
 
 
 def warm(state: State) -> State:
-    """Compute what views read, so that reading it costs nothing. May take long, or refuse."""
+    """Compute what views read, so that reading it costs nothing. May take long, or refuse.
+
+    While the smooth class asks, the question must not wait for a prediction of every row. Views
+    that show those work them out in a job of their own.
+    """
     outcome = state.outcome
     _ = outcome.query, outcome.labels, outcome.sources, outcome.conflict, outcome.essential_rows
-    _ = outcome.predictions, outcome.certificate, state.pool.multiplicity
+    _ = outcome.certificate, state.pool.multiplicity
+    if has_labelings(state) or outcome.status is not Status.ASKING:
+        _ = outcome.predictions
     if has_labelings(state):
         space = state.space
         _ = space.size, state.root.size
@@ -95,6 +99,5 @@ def _likeliest_answers(state: State, row: int) -> list[int]:
     point, count = state.pool.point_of_row[row], len(state.classes)
     if has_labelings(state) or point < 0 or count < 2:
         return list(range(min(count, 2)))
-    most = min(_MOST_ANSWERS, max(2, _MOST_CHANCES // (len(state.pool) * count)))
     chances = state.learner.chances(np.array([point]))[0]
-    return list(np.argsort(-chances, kind="stable")[:most].tolist())
+    return list(np.argsort(-chances, kind="stable")[:_MOST_ANSWERS].tolist())

@@ -1,6 +1,7 @@
 """A table of the classes: how many rows each has, and how many answers."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
@@ -11,7 +12,6 @@ from algui.gui.core.theme import LIGHT, Theme
 from algui.gui.kit.class_marks import class_icon
 from algui.gui.kit.widgets import plain_tip
 from algui.session.state import State
-from algui.views.verdict import class_sizes
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -31,10 +31,8 @@ class ClassCounts(QAbstractTableModel):
         self.rows: list[tuple[str, int, int]] = []
         self.theme = LIGHT
 
-    def show_state(self, state: State, theme: Theme) -> None:
-        answers, sizes = Counter(state.said.values()), class_sizes(state)
-        if not state.said and not state.hints:
-            sizes = [0] * len(sizes)  # The learner's guesses mean nothing yet.
+    def show_state(self, state: State, sizes: Sequence[int], theme: Theme) -> None:
+        answers = Counter(state.said.values())
         rows = [(name, answers[index], sizes[index]) for index, name in enumerate(state.classes)]
         if rows and len(rows) == len(self.rows):
             self.rows, self.theme = rows, theme
@@ -81,8 +79,8 @@ class ClassBars(QTableView):
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setSectionsClickable(False)
 
-    def show_state(self, state: State, theme: Theme) -> None:
-        self.counts.show_state(state, theme)
+    def show_state(self, state: State, sizes: Sequence[int], theme: Theme) -> None:
+        self.counts.show_state(state, sizes, theme)
         self.verticalHeader().setDefaultSectionSize(theme.px(25))
         for column in (1, 2):
             self.setColumnWidth(column, theme.px(76))

@@ -1,9 +1,13 @@
 """The Progress panel of the smooth class: the goal, how far off it is, and the classes' sizes."""
 
+import time
 from functools import partial
+
+from PySide6.QtCore import QTimer
 
 from algui.gui.core.applies import is_smooth
 from algui.gui.core.entries import Panel, Place
+from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
 from algui.gui.kit.class_bars import ClassBars
 from algui.gui.kit.fields import AccuracyField
@@ -11,9 +15,12 @@ from algui.gui.kit.widgets import MARGIN, View, button, hbox, label, set_role, v
 from algui.session import edits
 from algui.session.outcome import Status
 from algui.session.state import State
-from algui.views.verdict import NOT_MEASURED, goal_progress, is_unmeasured
+from algui.views.verdict import NOT_MEASURED, class_sizes, goal_progress, is_unmeasured
 
 STOP_TIP = "Show the result as it stands. You can go on later."
+
+_COUNT_AFTER_MS = 150
+"""Counting predicts every row, which must not compete with the painting of a new question."""
 
 
 class GoalPanel(View):
@@ -29,6 +36,11 @@ class GoalPanel(View):
         page.setStretch(1, 1)
         self.setLayout(page)
         self.goal.activated.connect(self._change_goal)
+        self._counted: tuple[State, list[int]] | None = None
+        self._job, self._began = Job(self), 0.0
+        self._job.done.connect(self._take_count)
+        self._soon = QTimer(self, singleShot=True, interval=_COUNT_AFTER_MS)
+        self._soon.timeout.connect(self._count)
 
     def refresh(self) -> None:
         state = self.store.state
@@ -36,13 +48,44 @@ class GoalPanel(View):
         self.stop.setVisible(can_stop(state))
         self.standing.setText(standing(state))
         set_role(self.standing, "good" if state.outcome.certificate else "muted")
-        self.bars.show_state(state, self.store.view.theme.value)
+        if state.outcome.status is not Status.ASKING or self.store.patience is None:
+            self._counted = _counted(state)
+        self._show_bars()
+
+    def _show_bars(self) -> None:
+        """Show the latest count that is of these rows and classes, and ask for a newer one."""
+        state = self.store.state
+        counted, sizes = self._counted or (None, [])
+        if counted is None or counted.pool is not state.pool or counted.classes != state.classes:
+            sizes = [0] * len(state.classes)
+        self.bars.show_state(state, sizes, self.store.view.theme.value)
+        if counted is not state and not self._job.running and not self._soon.isActive():
+            self._soon.start()
+
+    def _count(self) -> None:
+        if self.isVisible():
+            state, self._began = self.store.state, time.monotonic()
+            self._job.start(lambda report: _counted(state))
+        else:
+            self.invalidate()
+
+    def _take_count(self, counted: tuple[State, list[int]]) -> None:
+        if self._counted is None or self._counted[0] is not self.store.state:
+            self._counted = counted
+        # Resting as long as it worked leaves a large pool's questions most of the processor.
+        self._soon.setInterval(max(_COUNT_AFTER_MS, round(1000 * (time.monotonic() - self._began))))
+        self.invalidate()
 
     def _change_goal(self) -> None:
         if (accuracy := self.goal.accuracy) is None:
             self.store.apply(partial(edits.configure, accuracy=None))
         elif accuracy != self.store.state.settings.accuracy:
             self.store.apply(partial(edits.measure, accuracy=accuracy))
+
+
+def _counted(state: State) -> tuple[State, list[int]]:
+    """With no answer and no hint, the learner's guesses mean nothing, and no row is counted."""
+    return state, class_sizes(state) if state.said or state.hints else [0] * len(state.classes)
 
 
 def can_stop(state: State) -> bool:

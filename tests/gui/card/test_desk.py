@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QListWidget
 
 from algui.gui.card.class_dialog import ClassDialog
+from algui.gui.core.prefetch import warm
 from algui.gui.core.store import PATIENCE_SECONDS
 from algui.gui.shell.documents.user_folder import Home
 from algui.gui.shell.settings_dialog import SettingsDialog
@@ -18,6 +19,7 @@ from algui.session.outcome import Status
 from algui.session.settings import Settings
 from algui.session.state import State
 from algui.views.class_lookup import class_keys, find_classes
+from algui.views.verdict import class_sizes
 from tests.gui.tickets import TEAMS, tickets, true_class
 from tests.gui.user import click, come_back, dialog_of, press, type_keys, wait_for_question, words
 
@@ -69,6 +71,16 @@ def test_a_run_by_digits_ends_in_a_certificate(open_desk):
     press(window, "Ctrl+Z")
     wait_for_question(window)
     assert window.body.below.folded
+
+
+def test_a_question_does_not_wait_for_the_predictions_and_the_counts_follow(open_desk, qtbot):
+    assert "predictions" not in vars(warm(tickets(accuracy=0.8)).outcome)
+    window = open_desk(tickets(accuracy=0.8))
+    for _ in range(6):
+        say(window, str(true_class(wait_for_question(window).row) + 1))
+    counts, sizes = window.panel("goal").bars.counts, class_sizes(window.store.state)
+    qtbot.waitUntil(lambda: [rows for *_, rows in counts.rows] == sizes, timeout=30_000)
+    assert sum(answers for _, answers, _ in counts.rows) == 6
 
 
 def test_an_unmeasured_result_says_so_and_its_button_measures(open_desk):
