@@ -159,6 +159,14 @@ def test_a_default_does_not_refuse_a_column_of_codes(write, rows, odd):
     assert "'ticket' is no feature, since it holds text such as 'B/" in " ".join(pool.notes)
 
 
+@pytest.mark.parametrize(("name", "start"), [("filename", ""), ("image", "https://example.org/")])
+def test_a_default_does_not_refuse_pictures_that_are_absent(write, name, start):
+    rows = "".join(f"{start}{n}.png,{n}.5\n" for n in range(4))
+    pool = read_pool(write(f"{name},area\n{rows}"), hypotheses="smooth")
+    assert pool.columns == ("area",)
+    assert pool.notes == (f"'{name}' is not learned from, and its pictures were not found.",)
+
+
 def test_a_slip_among_measurements_is_refused_with_its_place(write):
     with pytest.raises(InputError, match=r"line 3, column 1 \(len\): '2.S'.*Correct it"):
         read_pool(write("len,wid\n" + ROWS.replace("2.5,1", "2.S,1")))

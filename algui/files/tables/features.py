@@ -21,7 +21,7 @@ from algui.pools.cells import (
     quoted,
 )
 from algui.pools.items import Cell, Items
-from algui.pools.kinds import kinds_of
+from algui.pools.kinds import ColumnKind, absent_pictures, kinds_of
 from algui.pools.pool import Pool
 from algui.session.settings import MAX_CLASSES
 
@@ -100,7 +100,7 @@ def default_notes(sheet: Sheet, items: Items) -> Iterator[str]:
     if [key(header.names[place]) for place in features] == ["x", "y"]:
         return
     choose = "If it is none, choose the features (--columns)"
-    classes, chosen = _class_columns(sheet, features), set(features)
+    classes, chosen, pictures = _class_columns(sheet, features), set(features), items.image_column
     for place, cells in enumerate(sheet.sample):
         name = quoted(header.title(place))
         if place in classes:
@@ -113,11 +113,14 @@ def default_notes(sheet: Sheet, items: Items) -> Iterator[str]:
                 yield f"{name} is taken for a feature, but looks like an id. {choose}."
         elif place in (items.id_column, items.label_column) or is_added(header.names[place]):
             continue
+        elif _lacks_its_pictures(items, place, cells):
+            pictures = None
+            yield f"{name} is not learned from, and its pictures were not found."
         elif reason := _why_left_out(sheet, place, cells):
             yield f"{name} {reason}"
     texts = [p for p in sheet.used if p not in chosen and _share(sheet.sample[p], _is_prose) > 0.5]
     only_year = len(features) == 1 and _YEAR_NAME.fullmatch(key(header.names[features[0]]))
-    unused = [p for p in (items.image_column, *texts) if p not in (None, items.label_column)]
+    unused = [p for p in (pictures, *texts) if p not in (None, items.label_column)]
     if only_year or (len(features) == 1 and set(unused) - chosen):
         yield (
             f"Only {quoted(header.title(features[0]))} is learned from. To learn from texts, "
@@ -184,7 +187,9 @@ def _columns_of_any_kind(sheet: Sheet, items: Items) -> list[int]:
         taken.add(Header(sheet.header, "").named("folder"))
     free = [p for p in sheet.used if p not in taken and not is_added(sheet.header[p])]
     free = [p for p in free if not _is_id(sheet, p) and not _is_partly_labeled(sheet, p)]
-    return [place for place, kind in kinds_of(items, free).items() if kind.is_feature]
+    kinds = kinds_of(items, free)
+    absent = absent_pictures(items, kinds)
+    return [place for place, kind in kinds.items() if kind.is_feature and place not in absent]
 
 
 def _is_id(sheet: Sheet, place: int) -> bool:
@@ -233,6 +238,13 @@ def _why_left_out(sheet: Sheet, place: int, cells: list[Cell]) -> str | None:
     if sheet.sheets and key(sheet.header[place]) and all(map(is_blank, cells)):
         return "is empty. If it holds formulas, save the workbook from a spreadsheet."
     return None
+
+
+def _lacks_its_pictures(items: Items, place: int, cells: list[Cell]) -> bool:
+    if place != items.image_column and not any(map(is_picture_name, cells[:1])):
+        return False
+    kinds = dict.fromkeys(items.features, ColumnKind.NUMBER) | {place: ColumnKind.PICTURE}
+    return bool(absent_pictures(items, kinds))
 
 
 def _is_prose(cell: Cell) -> bool:

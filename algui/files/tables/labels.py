@@ -255,7 +255,8 @@ def class_names(values: Sequence[str], positive: str) -> tuple[str, str]:
     name = next((value for value in values if value not in others), positive)
     if len(others) == 1:
         return others[0], name
-    return About().classes if name == About().classes[1] else (f"not {name}", name)
+    negative, usual = About().classes
+    return negative if name == usual else f"not {name}", name
 
 
 def _class_key(cell: Cell) -> str:

@@ -19,7 +19,7 @@ from algui.progress import Progress
 
 MAX_NESTING = 32
 
-_BETWEEN = r"(?:\s|```\w*|//.*)*+"
+_BETWEEN = r"(?:\s+|```\w*|//.*)*+"
 """What may stand between values: space, a comment, or the fence of a code block."""
 _JSON_START = re.compile(_BETWEEN + r'(\[\s*)?(\{\s*"|\[\s*\[\s*[-\d"])')
 _JSON_NAME = re.compile(r".*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE | re.DOTALL)
