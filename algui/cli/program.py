@@ -26,7 +26,7 @@ COMMANDS = {
     "claims": "claims:claims",
     "race": "race:race",
     "hunt": "hunt:hunt",
-    "figure": "views:figure",
+    "figure": "figure:figure",
 }
 """In the order of --help. Each is imported when it is called, and starts without the others."""
 

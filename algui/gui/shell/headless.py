@@ -11,6 +11,7 @@ from algui.gui.core.jobs import Job
 from algui.gui.core.prefetch import warm
 from algui.gui.core.store import Store
 from algui.gui.core.theme import DARK, LIGHT, Theme
+from algui.gui.figures.drawn import drawn_figure
 from algui.gui.figures.figure import Figure
 from algui.gui.figures.movie import write_movie
 from algui.gui.figures.subjects import canvas_figure, tree_figure, widget_figure
@@ -19,6 +20,7 @@ from algui.gui.shell.window import Window
 from algui.progress import Progress, silent
 from algui.search.tree import NONE
 from algui.session.state import State
+from algui.views.drawing.sheet import Sheet
 from algui.views.tree.run_tree import run_tree
 from algui.views.tree.whole_tree import bare, draw_whole
 
@@ -32,10 +34,7 @@ def write_figure(
 
     The tree is the run's own if there are answers, and otherwise the strategy's whole tree.
     """
-    if QApplication.instance() is None:
-        # On Windows the offscreen platform finds no fonts, and Qt's own needs no display.
-        platform = "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"
-        QApplication(["algui", "-platform", platform])
+    _start_qt()
     theme = DARK if dark else LIGHT
     apply_theme(theme)
     if path.suffix.lower() == ".gif":
@@ -48,10 +47,23 @@ def write_figure(
         _write_window(state, theme, path)
 
 
+def write_drawing(sheet: Sheet, background: str, path: Path) -> None:
+    """Write a sheet whose lengths are in points."""
+    _start_qt()
+    drawn_figure(sheet, background).save(path)
+
+
+def _start_qt() -> None:
+    if QApplication.instance() is None:
+        # On Windows the offscreen platform finds no fonts, and Qt's own needs no display.
+        platform = "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"
+        QApplication(["algui", "-platform", platform])
+
+
 def _tree(state: State, theme: Theme, progress: Progress) -> Figure:
     if not state.answers and has_labelings(state):
         return tree_figure(draw_whole(bare(state), progress).diagram, theme, NONE)
-    diagram, _, current = run_tree(state)
+    diagram, _, current = run_tree(state, state.outcome.query)
     return tree_figure(diagram, theme, current)
 
 

@@ -39,6 +39,7 @@ class TreeView(QWidget):
         self.setAccessibleName(name)
         self.setMinimumSize(160, 110)
         store.view.theme.changed.connect(self._refit)
+        store.view.presenting.changed.connect(self._refit)
 
     @property
     def diagram(self) -> Diagram | None:
@@ -93,7 +94,12 @@ class TreeView(QWidget):
         self._aim = Camera.clamped
 
     def look_at_current(self, *, glide: bool = True) -> None:
-        self.look(lambda camera: camera.on(max(0, self.marks.current)), glide=glide)
+        self.look(self._on_current, glide=glide)
+
+    def _on_current(self, camera: Camera) -> Camera:
+        view, node = self.store.view, max(0, self.marks.current)
+        camera = replace(camera, scale=view.theme.value.scale, closeness=1.0)
+        return camera.from_root(node) if view.presenting.value else camera.on(node)
 
     def zoom(self, factor: float, at: QPointF | None = None) -> None:
         place = at or QPointF(self.rect().center())

@@ -11,6 +11,8 @@ from algui.views.tree.diagram import NODE_HEIGHT, Diagram
 BORDER = 12
 _HEADROOM = BORDER + NODE_HEIGHT / 2
 _MAX_ZOOM = 2.5
+_SIGNED_PITCH, _LEAST_PITCH = 47, 33
+"""With the first, an edge still has room for its sign."""
 
 _Place = TypeVar("_Place", float, Floats)
 
@@ -35,6 +37,8 @@ class Camera:
     """The depth that stands where the root does at first."""
     least_levels: int = 0
     """How many levels an overview leaves room for, so that two trees can be compared by depth."""
+    closeness: float = 1.0
+    """Below 1, the levels stand closer than usual."""
 
     @property
     def unit(self) -> float:
@@ -44,7 +48,7 @@ class Camera:
     @property
     def pitch(self) -> float:
         """Pixels from one level to the next."""
-        return self.diagram.pitch * self.scale * max(self.zoom, self._upright_zoom)
+        return self.diagram.pitch * self.closeness * self.scale * max(self.zoom, self._upright_zoom)
 
     @property
     def rows(self) -> float:
@@ -98,7 +102,7 @@ class Camera:
         return new.panned(across - new.across(x), down - new.down(self.depth_at(down)))
 
     def overview(self) -> "Camera":
-        return replace(self, zoom=self.overview_zoom).clamped()
+        return replace(self, zoom=self.overview_zoom, closeness=1.0).clamped()
 
     def actual_size(self) -> "Camera":
         return replace(self, zoom=1.0)
@@ -109,6 +113,16 @@ class Camera:
         top = diagram.depth[node] - max(0.0, self.rows - 1)
         near = diagram.x[diagram.ancestry(node)[-1 - int(self.rows) :]]
         return replace(self, x=(near.min() + near.max()) / 2, top=float(top)).showing(node)
+
+    def from_root(self, node: int) -> "Camera":
+        """Like ``on``, but closer and then smaller, down to a scale of 1, to show the root too."""
+        diagram, room = self.diagram, 2 * _HEADROOM
+        steps = max(1, int(diagram.depth[node]) + bool(diagram.children(node)))
+        across = self.width / (diagram.right - diagram.left + 2 * BORDER)
+        upright = self.height / (room + steps * min(diagram.pitch, _SIGNED_PITCH))
+        scale = min(self.scale, max(1.0, min(across, upright)))
+        pitch = min(diagram.pitch, max(_LEAST_PITCH, (self.height / scale - room) / steps))
+        return replace(self, scale=scale, closeness=pitch / diagram.pitch, zoom=1.0).on(node)
 
     def showing(self, node: int) -> "Camera":
         """Moved as little as will show a node and, if they fit too, its children."""
@@ -127,7 +141,9 @@ class Camera:
         narrowing = 1 / other.zoom - 1 / self.zoom
         along = (1 / zoom - 1 / self.zoom) / narrowing if abs(narrowing) > 1e-6 else part
         x, top = self.x + (other.x - self.x) * along, self.top + (other.top - self.top) * part
-        return replace(other, zoom=zoom, x=x, top=top)
+        scale = self.scale + (other.scale - self.scale) * part
+        closeness = self.closeness + (other.closeness - self.closeness) * part
+        return replace(other, zoom=zoom, x=x, top=top, scale=scale, closeness=closeness)
 
     @property
     def _upright_zoom(self) -> float:

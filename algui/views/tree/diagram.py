@@ -173,8 +173,8 @@ class Diagram:
         if math.isnan(mass):
             return "…"
         if self.shown is Shown.MASS:
-            text = "<0.001%" if 0 < mass < 1e-5 else share(mass, 2, least=1e-5)
-            text = ">99%" if text == "100%" and mass < 1 - 1e-9 else text
+            text = "<0.001%" if 0 < mass < 1e-5 else share(mass, 3 if exact else 2, least=1e-5)
+            text = ">99.9%" if text == "100%" and mass < 1 - 1e-9 else text
         elif not node:
             return "start"
         else:

@@ -26,7 +26,7 @@ class RunTree:
             for question, task in tree.tasks(relearn=True):
                 tree.record(question, task())
             return tree.diagram()
-        tree.follow(state)
+        tree.follow(state, suggesting=asked is not None or state.outcome.query is None)
         if asked is not None and not state.outcome.checks:
             tree.current.query = asked
         tree.record(findings(state, tree.tasks()))
@@ -34,5 +34,5 @@ class RunTree:
         return diagram, nodes, nodes.index(tree.current)
 
 
-def run_tree(state: State) -> Grown:
-    return RunTree(state).at(state, state.outcome.query)
+def run_tree(state: State, asked: int | None) -> Grown:
+    return RunTree(state).at(state, asked)

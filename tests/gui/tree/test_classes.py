@@ -95,7 +95,7 @@ def test_a_long_run_is_drawn_from_its_last_answers_and_asks_the_learner_once():
 
 def test_resumed_work_shows_the_chances_that_the_live_run_showed(open_panel):
     live = open_panel(tickets(budget=50), answers=5)
-    resumed, _, _ = run_tree(live.store.state)
+    resumed, _, _ = run_tree(live.store.state, live.store.state.outcome.query)
     assert resumed.notes == live.tree.diagram.notes
 
 
@@ -104,7 +104,11 @@ def test_changing_an_answer_recomputes_the_later_chances(open_panel):
     first, before = panel.store.state.answers[0], panel.tree.diagram.notes
     panel.store.apply(lambda state: edits.answer(state, first.row, (first.label + 1) % 3))
     panel.settle()
-    assert before != panel.tree.diagram.notes == run_tree(panel.store.state)[0].notes
+    assert (
+        before
+        != panel.tree.diagram.notes
+        == run_tree(panel.store.state, panel.store.state.outcome.query)[0].notes
+    )
 
 
 def test_classes_may_be_added_and_merged_and_keys_walk_the_tree(open_panel, qtbot):

@@ -1,10 +1,12 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
+from algui.gui.core.theme import PRESENTATION_SCALE
 from algui.gui.tree.panel import TreePanel
 from algui.lab.examples import example_pool
 from algui.pools.pool import Pool
@@ -275,3 +277,16 @@ def test_without_counts_nodes_show_the_chance_of_their_answer(open_panel):
     assert diagram.mass[-1] < 1e-6
     for node in range(1, len(diagram), 2):
         assert sum(int(diagram.note(n).strip("≈<>%")) for n in (node, node + 1)) == 100
+
+
+def test_a_presented_run_keeps_its_root_in_view(open_panel):
+    panel = open_panel(example_pool("circle,m=16"), answers=[False] * 9, size=(680, 480))
+    view = panel.store.view
+    view.theme.set(replace(view.theme.value, scale=PRESENTATION_SCALE))
+    view.presenting.set(True)
+    panel.settle()
+    picture = panel.tree.picture()
+    assert len(picture.nodes()) == len(panel.tree.diagram)
+    assert QRectF(panel.tree.rect()).contains(picture.box(0))
+    assert panel.tree.camera.unit >= 1
+    assert_readable(panel)

@@ -1,0 +1,1 @@
+"""Drawings as SVG, without Qt: for papers, notebooks and exported pages."""

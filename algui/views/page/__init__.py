@@ -1,0 +1,1 @@
+"""Pages for students: one HTML file that needs no server and no network."""
