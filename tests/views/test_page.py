@@ -98,7 +98,9 @@ def test_a_round_and_its_score_equal_the_engine(visit, pool, adversarial):
     counts = [len(end.answers), rivals.greedy.answers, rivals.optimal.answers]
     assert tab.locator("#scores b").all_inner_texts() == list(map(str, counts))
     for rival in (rivals.greedy, rivals.optimal):
-        assert f"{float(rival.expected_queries):.3f}" in tab.inner_text("#scores")
+        assert f"{float(rival.expected_queries):.3f}".removesuffix(".000") in tab.inner_text(
+            "#scores"
+        )
     assert tab.inner_text("#lesson").startswith(f"{duel.greedy_moves(end.space)} of your")
     assert tab.locator("#tree .edge.taken").count() == counts[0]
     tab.click("#whose >> text=Optimal")
@@ -232,7 +234,7 @@ def test_the_labelings_and_their_lines_equal_a_brute_force():
 @pytest.mark.parametrize(
     ("session", "cause"),
     [
-        (lambda: Session(example_pool("circle,m=101")), "101 points for a page"),
+        (lambda: Session(example_pool("circle,m=101")), "points for a page: 101"),
         (lambda: Session(Pool(np.random.default_rng(0).random((40, 3)))), "labelings for a page"),
         (lambda: Session(Pool(POINTS), hypotheses="smooth"), "smooth class"),
         (lambda: Session(Pool(POINTS), error_rate=0.1), "Tolerant"),

@@ -59,7 +59,7 @@ def test_a_hard_pool_of_twelve_points_fits_a_page_whole_with_its_gap():
 def test_a_cut_tree_counts_what_is_left_out_and_keeps_the_whole_q():
     root, _ = drawn("circle,m=8", depth=2)
     assert len(root.findall("{*}polygon")) == 4 + 1
-    assert sum(map(int, texts(root)[-8:-4])) == 58
+    assert sum([int(text) for text in texts(root) if text.isdigit()][-4:]) == 58
     assert "Q = 352/58 = 6.069, worst case 8" in texts(root)
 
 

@@ -1,5 +1,8 @@
 """The dialog that saves or copies any figure on screen."""
 
+import re
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,6 +12,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QWidget
 from algui.errors import InputError
 from algui.gui.core.store import Store
 from algui.gui.figures.figure import Figure
+from algui.gui.figures.paper_form import PaperForm
 from algui.gui.figures.subjects import figures_in, widget_figure
 from algui.gui.kit.file_dialogs import ask_target
 from algui.gui.kit.progress_dialog import write_in_background
@@ -16,10 +20,11 @@ from algui.gui.kit.widgets import MARGIN, button, frame, hbox, label, vbox
 
 _KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _PREVIEW = 560, 360
+_FOR_A_PAPER = "Whole tree, for a paper"
 
 
 class FigureDialog(QDialog):
-    """Offers the canvas, trees and plots that a window shows, and the window itself."""
+    """Offers the canvas, trees and plots that a window shows, the window, and whole trees."""
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(window)
@@ -32,6 +37,12 @@ class FigureDialog(QDialog):
         self.choice.setAccessibleName("Figure")
         self.choice.setMinimumWidth(220)
         self.choice.addItems([figure.name for figure in self._figures])
+        self.paper: PaperForm | None = None
+        if store.view.suggesting.value and not store.view.blind:
+            with suppress(InputError):
+                self.paper = PaperForm(store.state)
+                self.paper.changed.connect(self._show_preview)
+                self.choice.addItem(_FOR_A_PAPER)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*_PREVIEW)
         self.copy = button("Copy", self._copy, tip="To the clipboard, as a picture and as SVG")
@@ -40,21 +51,39 @@ class FigureDialog(QDialog):
         self.setLayout(
             vbox(
                 hbox(label("Figure"), self.choice, None),
-                frame("card", vbox(self.preview, margin=8)),
+                hbox(frame("card", vbox(self.preview, margin=8)), *filter(None, [self.paper])),
                 hbox(None, button("Cancel", self.reject), self.copy, self.save),
                 margin=MARGIN + 4,
                 gap=MARGIN,
             )
         )
-        self.choice.currentIndexChanged.connect(self._show_preview)
-        self._show_preview()
+        self.choice.currentIndexChanged.connect(self._choose)
+        self.finished.connect(lambda: self.paper and self.paper.job.cancel())
+        self._choose()
 
     @property
-    def _figure(self) -> Figure:
+    def _figure(self) -> Figure | None:
+        """None while a tree for a paper is not ready."""
+        if self.paper and self.choice.currentIndex() == len(self._figures):
+            return self.paper.figure
         return self._figures[self.choice.currentIndex()]
+
+    def _choose(self) -> None:
+        if self.paper:
+            for_a_paper = self.choice.currentIndex() == len(self._figures)
+            self.paper.setVisible(for_a_paper)
+            self.adjustSize()
+            if for_a_paper:
+                self.paper.redraw()
+                self.paper.job.wait(self._store.patience)
+        self._show_preview()
 
     def _show_preview(self) -> None:
         figure, ratio = self._figure, self.devicePixelRatio()
+        for widget in (self.preview, self.copy, self.save):
+            widget.setEnabled(figure is not None)
+        if figure is None:
+            return
         fit = min(1, _PREVIEW[0] / figure.width, _PREVIEW[1] / figure.height)
         # Drawn larger and then scaled down, since text and hairlines suffer in a small drawing.
         picture = QPixmap.fromImage(figure.image(2 * fit * ratio))
@@ -65,16 +94,17 @@ class FigureDialog(QDialog):
         self.preview.setPixmap(picture)
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setMimeData(self._figure.mime_data())
-        self._store.say(f"Copied: {self._figure.name}")
-        self.accept()
+        if figure := self._figure:
+            QGuiApplication.clipboard().setMimeData(figure.mime_data())
+            self._store.say(f"Copied: {figure.name}")
+            self.accept()
 
     def _ask(self) -> None:
-        stem = "-".join(filter(str.isalnum, self._figure.name.lower().split()))
-        ask_target(self, "Save the figure", Path(stem), _KINDS, self._write)
+        if figure := self._figure:
+            stem = "-".join(re.findall(r"\w+", figure.name.lower()))
+            ask_target(self, "Save the figure", Path(stem), _KINDS, partial(self._write, figure))
 
-    def _write(self, path: Path) -> None:
-        figure = self._figure
+    def _write(self, figure: Figure, path: Path) -> None:
         if figure.of_widget:
             try:
                 figure.save(path)

@@ -4,6 +4,7 @@ from algui.gui.canvas import commands
 from algui.gui.core.entries import Action, Panel
 from algui.gui.explore import panels as explore
 from algui.gui.figures import actions as figures
+from algui.gui.figures import pages
 from algui.gui.label import entries as labeling
 from algui.gui.panels import analysis, goal, labelings, progress, scores
 from algui.gui.panels.analysis_job import Analyst
@@ -30,5 +31,6 @@ def features(analyst: Analyst, tutor: Tutor) -> tuple[Action | Panel, ...]:
         *tree.ENTRIES,
         *analysis.entries(analyst),
         *figures.ENTRIES,
+        *pages.entries(lambda: tutor.lesson),
         *lesson.entries(tutor),
     )

@@ -10,7 +10,7 @@ from algui.lab.generalization import generalization
 from algui.lab.lessons.numbers import SEARCH_SECONDS
 from algui.progress import Progress
 from algui.search.analysis import Analysis, analyse
-from algui.search.bounds import bracket
+from algui.search.bounds import format_range
 from algui.search.grow import tree_table
 from algui.search.solve import Solution
 from algui.session.state import State
@@ -103,7 +103,7 @@ class Stills:
             ("The optimal tree's Q", _least(analysis.optimal)),
             (
                 "Greedy over the optimum",
-                f"{ratio[0]:.3f}" if proven else bracket(*ratio, 3, " to "),
+                f"{ratio[0]:.3f}" if proven else format_range(*ratio, 3, " to "),
             ),
             ("Theorem 3 allows a factor of", f"{analysis.guarantee:.1f}"),
             ("Greedy's worst case", str(analysis.greedy.worst_queries)),
@@ -117,7 +117,7 @@ def _least(solution: Solution) -> str:
     return (
         f"{float(found):.2f}"
         if solution.proven
-        else bracket(solution.lower_bound, found, 2, " to ")
+        else format_range(solution.lower_bound, found, 2, " to ")
     )
 
 

@@ -156,9 +156,10 @@ def q_of(queries: Queries, total: int | float, *, exact: bool = True) -> str:
     """The fraction keeps the total weight below its bar, so that two trees' can be compared."""
     if not exact:
         return f"Q ≈ {float(queries):.2f}"
-    if isinstance(queries, Fraction) and queries.denominator > 1 and total < 10**6:
-        return f"Q = {queries * int(total)}/{total} = {float(queries):.3f}"
-    return f"Q = {float(queries):.3f}".removesuffix(".000")
+    decimal = f"{float(queries):.3f}".removesuffix(".000")
+    if isinstance(queries, Fraction) and 1 < total < 10**6:
+        return f"Q = {queries * int(total)}/{total} = {decimal}"
+    return f"Q = {decimal}"
 
 
 def _positives(labeling: Bools, pool: Pool) -> str:

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from algui.gui.core.theme import LIGHT
+from algui.gui.figures.movie import write_movie
 from algui.gui.tree.panel import TreePanel
 from algui.lab.examples import example_pool
 from algui.session import classes, edits
@@ -136,6 +138,11 @@ def test_the_panel_follows_a_switch_between_a_line_and_the_smooth_class(open_pan
     panel.settle()
     assert panel.tree.diagram.count[0] == 58
     assert panel.whole.isVisible()
+
+
+def test_a_run_of_the_smooth_class_can_be_animated(open_panel, tmp_path):
+    write_movie(open_panel(tickets(budget=2), answers=2).store.state, tmp_path / "a.gif", LIGHT)
+    assert (tmp_path / "a.gif").read_bytes().startswith(b"GIF")
 
 
 def test_a_chance_never_reads_as_certain_or_tiny():
