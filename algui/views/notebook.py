@@ -29,7 +29,10 @@ _CARD = (
     "overflow:auto;overflow-wrap:anywhere"
 )
 _MUTED = f"color:{_COLORS.muted};margin:2px 0"
-_CELL = f"text-align:left;padding:2px 12px 2px 0;background:{_COLORS.surface};color:{_COLORS.text}"
+_CELL = (
+    f"background:{_COLORS.surface};color:{_COLORS.text};text-align:left;font-size:13px;"
+    "padding:2px 12px 2px 0"
+)
 
 
 def html(shown: object) -> str:

@@ -1,6 +1,16 @@
 """The pictures of lessons, trees, the analysis and figures."""
 
+import shutil
+
+from playwright.sync_api import sync_playwright
+
 from algui.gui.figures.dialog import FigureDialog
+from algui.gui.figures.drawn import drawn_figure
+from algui.lab.examples import example_pool
+from algui.session.state import State
+from algui.views.colors import LIGHT_COLORS
+from algui.views.page.pool_page import pool_page
+from algui.views.tree.paper import PaperOptions, paper_figure, titled_tree
 
 
 def _lesson(studio, name, steps, **options):
@@ -42,3 +52,21 @@ def teach_figure(studio):
     dialog = FigureDialog(window.store, window)
     dialog.choice.setCurrentText("Canvas")
     return dialog
+
+
+def classroom_trees(studio):
+    state = State(example_pool("claim5,n=4"))
+    trees = [titled_tree(state, name) for name in ("greedy", "optimal")]
+    sheet, _ = paper_figure(state, trees, PaperOptions(width=454), LIGHT_COLORS)
+    picture = drawn_figure(sheet, LIGHT_COLORS.surface).image(1.6)
+    picture.save(str(studio.folder / "classroom-trees.png"))
+
+
+def classroom_page(studio):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 1100, "height": 800}, reduced_motion="reduce")
+        tab.set_content(pool_page(State(example_pool("circle,m=10"))))
+        while (points := tab.locator(".point.open")).count():
+            points.nth(points.count() // 2).click()
+        tab.screenshot(path=studio.folder / "classroom-page.png", full_page=True)

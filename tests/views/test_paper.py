@@ -33,7 +33,7 @@ def text_box(element):
     return left, y - 0.75 * size, left + width, y
 
 
-@pytest.mark.parametrize("width", [120, 240, 468])
+@pytest.mark.parametrize("width", [120, 240, 454])
 @pytest.mark.parametrize(
     ("pool", "trees"), [(HARD, ["greedy"]), ("claim5,n=4", ["greedy", "optimal"])]
 )

@@ -66,7 +66,7 @@ def draw_splits(state: State, colors: Colors, query: int | None) -> Sheet:
     points = points[np.argsort(np.abs(chances[points] - 0.5).round(9), kind="stable")][:_MOST_BARS]
     rows = pool.first_row[points].tolist()
     names = [shortened(row_name(pool, row), 130) for row in rows]
-    left = 10 + 12 * max(map(ems, names), default=0)
+    left = 10 + 14 * max(map(ems, names), default=0)
     sheet, room = Sheet("The splits", _WIDTH, 24 * len(rows) + 4), _WIDTH - left - 88
     for place, (row, name, chance) in enumerate(zip(rows, names, chances[points], strict=True)):
         y, lit, cut = 24 * place + 14, row == query, room * (1 - chance)

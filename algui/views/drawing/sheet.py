@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from algui.views.tree.diagram import text_width
 
-FONTS = "Helvetica, Arial, sans-serif"
+FONTS = "Helvetica, Arial, Liberation Sans, Nimbus Sans, sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BASELINE = 0.35
 """How far below the middle of a digit its baseline is, in ems."""

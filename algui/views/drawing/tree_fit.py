@@ -18,7 +18,7 @@ SMALLEST_TYPE, USUAL_TYPE = 7.0, 9.0
 LEAST_WIDTH, MOST_WIDTH = 100.0, 9_000.0
 MOST_NODES = 4_000
 _PAGE_HEIGHT = 600.0
-_WIDTH_PER_TYPE = 50
+_WIDTH_PER_TYPE = 60
 
 # Sizes within a tree are in ems.
 PILL, LEAF, TRIANGLE, BETWEEN_TREES = 1.2, 0.42, 0.9, 1.5
@@ -90,7 +90,9 @@ class Placed:
     def step(self) -> float:
         """The least distance between the starts of two levels."""
         if not self.sideways:
-            return 2.2 if self.tree.diagram.of_classes else _STEP_DOWN
+            least = 2.2 if self.tree.diagram.of_classes else _STEP_DOWN
+            above_last = nodes_to(self.tree.diagram, self.levels - 2)
+            return max(least, float(self.sizes[:above_last, 1].max(initial=0)) + 0.9)
         before_last = nodes_to(self.tree.diagram, self.levels - 2)
         return float(self.sizes[:before_last, 0].max(initial=0)) + _EDGE_SIDEWAYS
 

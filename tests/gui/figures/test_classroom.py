@@ -10,8 +10,14 @@ from tests.gui.figures.test_figures import choose_file
 from tests.gui.tickets import tickets
 
 
-def test_the_dialog_shapes_a_tree_for_a_paper(make_store, show, tmp_path):
-    dialog = FigureDialog(make_store(example_pool("claim5,n=4")), show(QWidget()))
+@pytest.fixture
+def window(show):
+    """A parent that outlives its dialogs, which delete themselves after the test."""
+    return show(QWidget())
+
+
+def test_the_dialog_shapes_a_tree_for_a_paper(make_store, window, tmp_path):
+    dialog = FigureDialog(make_store(example_pool("claim5,n=4")), window)
     dialog.open()
     dialog.choice.setCurrentText("Whole tree, for a paper")
     paper = dialog.paper
@@ -31,11 +37,11 @@ def test_the_dialog_shapes_a_tree_for_a_paper(make_store, show, tmp_path):
         assert picture.width / picture.info["dpi"][0] == pytest.approx(4, abs=0.01)
 
 
-def test_no_tree_for_a_paper_is_offered_where_there_is_none_or_it_would_tell(make_store, show):
+def test_no_tree_for_a_paper_is_offered_where_there_is_none_or_it_would_tell(make_store, window):
     picking = make_store()
     picking.view.suggesting.set(False)
     for store in (make_store(tickets()), picking):
-        assert FigureDialog(store, show(QWidget())).paper is None
+        assert FigureDialog(store, window).paper is None
 
 
 def test_the_window_exports_its_pool_and_its_lesson_as_pages(make_window, tmp_path):
