@@ -44,8 +44,10 @@ class Menus(QObject):
             store.view.maximised,
             store.view.suggesting,
         )
-        for value in (*shared, *modes, store.busy, store.view.snap, store.view.stepper):
-            value.changed.connect(self.refresh)
+        self._watched = (*shared, *modes, store.busy, store.view.snap, store.view.stepper)
+        self._seen: list[object] = []
+        for value in self._watched:
+            value.changed.connect(self._follow_values)
         self._tint()
         self.refresh()
 
@@ -60,6 +62,7 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         store = self._host.store
+        self._seen = [value.value for value in self._watched]
         for name, action in self.table.items():
             applies = action.applies(store.state)
             self.actions[name].setVisible(applies)
@@ -69,6 +72,12 @@ class Menus(QObject):
         for path, menu in self.menus.items():
             if "/" in path:
                 menu.menuAction().setVisible(not menu.isEmpty())
+
+    def _follow_values(self) -> None:
+        """One answer changes several values, which the refresh for its state has already seen."""
+        pairs = zip(self._watched, self._seen, strict=True)
+        if any(value.value is not seen for value, seen in pairs):
+            self.refresh()
 
     def _made(self, action: Action) -> QAction:
         made = QAction(literal(action.text), self)
