@@ -89,7 +89,7 @@ class Studio:
 def scenes():
     """Each scene, by the name of its picture."""
     found = {}
-    for path in sorted(Path(__file__).with_name("scenes").glob("*.py")):
+    for path in sorted(Path(__file__).with_name("scenes").glob("[a-z]*.py")):
         module = import_module(f"tests.scenes.{path.stem}")
         for name, scene in inspect.getmembers(module, inspect.isfunction):
             if scene.__module__ == module.__name__ and not name.startswith("_"):

@@ -1,12 +1,19 @@
 """The pictures of the README and of docs/window.md."""
 
+import tempfile
+from pathlib import Path
+
+import numpy as np
 from PIL import Image
 
+from algui import read_pool
 from algui.gui.shell.settings_dialog import SettingsDialog
 from algui.lab.examples import example_pool
-from algui.lab.targets import column_target, line_target
-from algui.session import edits
+from algui.lab.targets import Target, line_target
+from algui.session.classes import with_hints
+from algui.session.settings import Settings
 from algui.session.state import State
+from tests.scenes._tickets import PROBLEMS, write_tickets
 
 _MOVIE_SIZE = 1024, 640
 
@@ -27,8 +34,11 @@ def window_finished(studio):
 
 
 def desk(studio):
-    state = edits.measure(State(example_pool("digits10")), 0.95)
-    shown = studio.window(state, answers=40, oracle=column_target(state), size=(1280, 720))
+    with tempfile.TemporaryDirectory() as folder:
+        truth = Target(np.array(write_tickets(table := Path(folder, "tickets.csv")), np.int8))
+        pool = read_pool(table, columns=["text"])
+    state = with_hints(State(pool, Settings(classes=tuple(PROBLEMS), accuracy=0.95)))
+    shown = studio.window(state, answers=23, oracle=truth, size=(1280, 720))
     shown.status.person.hide()  # It would show the login name of whoever makes the picture.
     return shown
 
