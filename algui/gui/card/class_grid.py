@@ -23,6 +23,7 @@ from algui.gui.kit.class_marks import draw_class_mark
 from algui.gui.kit.widgets import literal, set_tip
 
 _GAP = 6
+_LOW, _HIGH = 28, 42
 _FEW, _MANY = 5, 20
 """Below so many classes the buttons are wide, and above so many they are small."""
 _NARROWEST_COLUMN, _COLUMN_OF_FEW, _WIDEST_COLUMN = 96, 164, 264
@@ -203,15 +204,18 @@ class ClassGrid(QScrollArea):
 
     def _place(self) -> None:
         many, everything = len(self.buttons) > _MANY, self.buttons or [self.new_button]
-        height = self._theme.px(28 if many else 42)
+        height = self._theme.px(_LOW if many else _HIGH)
         # The room for a scroll bar is always left, so that its coming moves no button.
         width = self.width() - self.verticalScrollBar().sizeHint().width() * many
         places = self._places(everything, width, height, shorten=many)
         rows = round(places[-1].bottom() + _GAP) // (height + _GAP)
+        if not many:  # Lower buttons are better than some out of sight.
+            fitting = (self._most_height + _GAP) // rows - _GAP
+            height = min(height, max(self._theme.px(_LOW), fitting))
         most_rows = max(2, (self._most_height + _GAP) // (height + _GAP))
         if rows > most_rows and not many:
             width -= self.verticalScrollBar().sizeHint().width()
-            places = self._places(everything, width, height, shorten=many)
+        places = self._places(everything, width, height, shorten=many)
         if self._matches is None:
             self.setFixedHeight(min(rows, most_rows) * (height + _GAP) - _GAP)
         else:
