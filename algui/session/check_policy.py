@@ -4,6 +4,7 @@ These choices decide how many answers a certificate costs. It is valid whatever 
 the rounds' risks sum to at most ``1 - LEVEL`` and the stakes' weights to 1.
 """
 
+import math
 from collections.abc import Sequence
 
 from algui.arrays import Bools
@@ -12,13 +13,18 @@ from algui.session.betting import log_wealth
 from algui.session.round import Round
 
 LEVEL = 0.95
-STAKES = {0.97: 0.45, 0.8: 0.3, 0.55: 0.25}
+STAKES = {0.97: 0.4, 0.8: 0.4, 0.5: 0.2}
 """Each stake and its weight. A stake s is the best one if the error is 1 - s of the allowed."""
 
-_FIRST_SHARE = 0.7
-_START_BELOW = 0.4
-_LEAST_ANSWERS = 10
-_HOPELESS_LOG_WEALTH = -2.0
+_FIRST_SHARE = 0.8
+_LEAST_ANSWERS = 16
+_USUAL_OVERSTATEMENT = 1.35
+"""The factor by which a learner that is nearly done tends to overstate its error."""
+_TOO_CLOSE = 0.85
+"""No round begins while the error is thought to be this share of the allowed one."""
+_PATIENCE = 30
+"""In a large pool, the estimate is halved after this many answers over the allowed error."""
+_HOPELESS_LOG_WEALTH = -2.5
 
 
 def risk(number: int) -> float:
@@ -28,14 +34,36 @@ def risk(number: int) -> float:
 
 
 def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Round]) -> bool:
-    """Whether to begin a round, although the learner has more to ask."""
+    """Whether to begin a round: one more answer is no longer likely to save a whole check."""
     if learner.can.prove:
         return False  # It needs few answers to finish.
+    rows = len(learner.pool)
+    left, allowed = max(1, rows - answered), 1 - accuracy
     if answered < max(_LEAST_ANSWERS, 2 * learner.classes):
         return False
-    if earlier and answered < 1.5 * earlier[-1].answered + 2 * _LEAST_ANSWERS:
+    if earlier and answered < earlier[-1].answered + min(answered / 3, left / 4) + _LEAST_ANSWERS:
         return False
-    return 1 - learner.expected_accuracy <= _START_BELOW * (1 - accuracy) / (1 + len(earlier))
+    share = (1 - learner.expected_accuracy) / _USUAL_OVERSTATEMENT / allowed
+    if answered < left / 4:
+        # An estimate that is stuck too high must not put the checks off for ever.
+        share /= 1 + (answered * allowed / _PATIENCE) ** 2
+    if share >= _TOO_CLOSE:
+        return False
+    # The error falls about as 1 / answers, and faster as the unanswered rows run out.
+    fall = 1 / answered + 1.2 / left
+    return fall * _checks_saved(share, allowed * rows, left, risk(len(earlier))) <= 1
+
+
+def _checks_saved(share: float, allowed_rows: float, left: int, risk: float) -> float:
+    """How fast a round's length falls with the log of the error, at this share of the allowed.
+
+    A round checks about 1 - exp(-x) of the rows that are left, where x is log(1 / risk) over the
+    evidence that all of those rows together would give.
+    """
+    share = max(share, 1e-9)
+    evidence = 1 - share + share * math.log(share)
+    x = -math.log(risk) / (allowed_rows * evidence)
+    return left * x * math.exp(-min(x, 1)) * -share * math.log(share) / evidence
 
 
 def hopeless(wrong: Bools, population: int, claimed: int) -> bool:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from algui.arrays import Floats, Indices
-from algui.learners.smooth.layout import Singles
+from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.regression import Scores
 
 _USUAL_SHARPNESS = 4.0
 _LOG_FACTORS = np.linspace(-3, 2, 21)
 _LOG_SPREAD = 0.5
 _MOST_HELD_OUT = 1_000
-_SURPRISE = 1e-3
+_SURPRISE = 4e-4
 """The chance that is spread evenly over the classes, whatever the scores."""
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from algui.arrays import Floats, Indices
-from algui.learners.smooth.layout import Nearest, Singles, blocks, mixer
+from algui.learners.smooth.graph import Singles, mixer
+from algui.learners.smooth.layout import Nearest, blocks
 from algui.learners.smooth.posterior import Posterior
-from algui.learners.smooth.regression import Scores
+from algui.learners.smooth.regression import Scores, lead
 
 _AFFORDABLE_SIMILARITIES = 2e7
 _LEAST_EXACT_SHARE = 0.05
@@ -33,7 +34,7 @@ class Extension:
         self._off_plane = scores.mean[:, :count].T - layout.places.plain[:count] @ self._slopes
         probes = layout.places[count:]
         rough = self._rough(probes.plain, (probes.near, probes.shares))
-        self._close_call = float(np.quantile(_gaps(rough), max(share, _LEAST_EXACT_SHARE)))
+        self._close_call = float(np.quantile(lead(rough), max(share, _LEAST_EXACT_SHARE)))
 
         near, shares = (part[answered] for part in layout.nearest_of_all)
         rough = self._rough(layout.plain(layout.points[answered]), (near, shares))
@@ -48,7 +49,7 @@ class Extension:
         if self._close_call == np.inf:
             return Scores(self._exact(coordinates, nearest), variance)
         mean = self._rough(self._layout.plain(coordinates), nearest)
-        close = (_gaps(mean) <= self._close_call) | self._misleading[near[:, 0]]
+        close = (lead(mean) <= self._close_call) | self._misleading[near[:, 0]]
         mean[:, close] = self._exact(coordinates[close], (near[close], shares[close]))
         return Scores(mean, variance)
 
@@ -63,9 +64,3 @@ class Extension:
             places = self._layout.place(coordinates[some], (near[some], shares[some]))
             mean[:, some] = predictor.mean(places)
         return mean
-
-
-def _gaps(mean: Singles) -> Singles:
-    """At each point, how far the best class leads the next."""
-    two_best = np.sort(mean, axis=0)[-2:]
-    return np.asarray(two_best[-1] - two_best[0])

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import softmax
 
 from algui.arrays import Floats
-from algui.learners.smooth.layout import Layout, Places, Singles
+from algui.learners.smooth.graph import Singles
+from algui.learners.smooth.layout import Layout, Places
 
 _SHARPNESS = 2.5
 

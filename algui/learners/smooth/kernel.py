@@ -1,48 +1,109 @@
-"""How alike the classes of two points are expected to be: a sum of several similarities."""
+"""How alike the classes of two points are expected to be: a weighted sum of similarities."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
-from algui.learners.smooth.layout import Layout, Places, Singles
+from algui.learners.smooth.graph import Singles
+from algui.learners.smooth.layout import Layout, Places
+
+CONSTANT = 0.1
+"""The similarity of any two points: some classes are more common than others."""
+_STRAIGHT_SHARE = 0.35
+"""The share of a straight line in the whitened part and in the relevant part."""
+
+
+class Part(Enum):
+    """The parts of a kernel. The usual variance of each is 1."""
+
+    STRAIGHT = auto()
+    """Scores that rise along a straight line."""
+    CURVED = auto()
+    FINE = auto()
+    """Like ``CURVED``, over shorter distances."""
+    SMOOTHED = auto()
+    GRAPH = auto()
+    WHITENED = auto()
+    RELEVANT = auto()
+    """The plain view, with each column weighed by how much it seems to matter."""
+    NOISE = auto()
+    """What an answer shares with no other."""
 
 
 @dataclass(frozen=True, eq=False)
 class Kernel:
-    """The covariance of a class's score at two points. Each field is the weight of one part."""
+    """The covariance of a class's score at two points."""
 
     layout: Layout
-    straight: float = 0.2
-    """Scores that rise along a straight line."""
-    plain: float = 0.3
-    smoothed: float = 0.3
-    graph: float = 0.3
-    constant: float = 0.1
-    """Some classes are more common than others."""
-    noise: float = 0.05
-    """What an answer does not share with any other."""
+    weights: Mapping[Part, float]
+    """Parts that are left out cost nothing."""
+    relevance: Singles | None = None
+    """For ``Part.RELEVANT``: the factor on each column's squared differences."""
+
+    @property
+    def noise(self) -> float:
+        return self.weights[Part.NOISE]
 
     def between(self, few: Places, many: Places) -> Singles:
         """As (few, many), without the noise."""
-        products = few.plain @ many.plain.T
-        total = self.graph * self.layout.graph_between(few, many)
-        total += self.straight * products + self.constant
-        total += self.plain * _matern(products, few.lengths[0], many.lengths[0])
-        products = few.smoothed @ many.smoothed.T
-        total += self.smoothed * _matern(products, few.lengths[1], many.lengths[1])
+        total = np.full((len(few), len(many)), CONSTANT, np.float32)
+        for part, similarity in self.parts(few, many):
+            similarity *= self.weights[part]
+            total += similarity
         return total
+
+    def parts(self, few: Places, many: Places) -> Iterator[tuple[Part, Singles]]:
+        """Each part's own similarities, apart from the noise. The caller may overwrite them."""
+        products = few.plain @ many.plain.T
+        distances = _distances(products, few.lengths[0], many.lengths[0])
+        yield Part.CURVED, _matern(distances, 3)
+        if Part.FINE in self.weights:
+            yield Part.FINE, _matern(distances, 15)
+        yield Part.STRAIGHT, products
+        products = few.smoothed @ many.smoothed.T
+        yield Part.SMOOTHED, _matern(_distances(products, few.lengths[2], many.lengths[2]), 3)
+        yield Part.GRAPH, self.layout.graph_between(few, many)
+        if Part.WHITENED in self.weights:
+            products = few.whitened @ many.whitened.T
+            yield Part.WHITENED, _curved_and_straight(products, few.lengths[1], many.lengths[1])
+        if self.relevance is not None:
+            yield Part.RELEVANT, relevant_similarity(few, many, self.relevance)
 
     def variance(self, places: Places) -> Singles:
         """Of each point's score before any answer, with the noise."""
-        rest = self.plain + self.smoothed + self.graph + self.constant + self.noise
-        return self.straight * places.lengths[0] + rest
+        beyond_usual = self.weights[Part.STRAIGHT] * (places.lengths[0] - 1)
+        if weight := self.weights.get(Part.WHITENED):
+            beyond_usual += weight * _STRAIGHT_SHARE * (places.lengths[1] - 1)
+        if self.relevance is not None:
+            lengths = np.square(places.plain) @ self.relevance
+            beyond_usual += self.weights[Part.RELEVANT] * _STRAIGHT_SHARE * (lengths - 1)
+        return beyond_usual + (CONSTANT + sum(self.weights.values()))
 
 
-def _matern(products: Singles, rows: Singles, columns: Singles) -> Singles:
-    """The Matérn-3/2 similarity, from dot products, which it overwrites, and squared lengths."""
-    distance = products
-    distance *= -6
-    distance += 3 * rows[:, None]
-    distance += 3 * columns
-    np.sqrt(np.maximum(distance, 0, out=distance), out=distance)
-    return np.asarray(np.exp(-distance) * (distance + 1))
+def relevant_similarity(few: Places, many: Places, relevance: Singles) -> Singles:
+    """``Part.RELEVANT`` alone."""
+    products = (few.plain * relevance) @ many.plain.T
+    return _curved_and_straight(products, *(np.square(p.plain) @ relevance for p in (few, many)))
+
+
+def _curved_and_straight(products: Singles, rows: Singles, columns: Singles) -> Singles:
+    curved = _matern(_distances(products, rows, columns), 3)
+    return curved + _STRAIGHT_SHARE * (products - curved)
+
+
+def _distances(products: Singles, rows: Singles, columns: Singles) -> Singles:
+    """From dot products and squared lengths."""
+    squared = products * -2
+    squared += rows[:, None]
+    squared += columns
+    return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
+
+
+def _matern(distances: Singles, steepness: float) -> Singles:
+    """The Matérn-3/2 similarity (1 + r) exp(-r), where r² is steepness x distance²."""
+    minus_r = distances * -(steepness**0.5)
+    similarity: Singles = np.exp(np.maximum(minus_r, -30, out=minus_r))
+    similarity *= np.subtract(1, minus_r, out=minus_r)
+    return similarity

@@ -1,35 +1,36 @@
-"""Where a pool's points lie, in the three views that the smooth class compares them in.
+"""Where a pool's points lie, in the four views that the smooth class compares them in.
 
-The *plain* view is the coordinates on a common scale. The *smoothed* view draws each point towards
-its neighbours, which tightens clusters. The *graph* view calls two points alike if many short paths
-of neighbours join them. The last two are worked out for a few thousand *landmarks*, which are all
-the points of a small pool. Any other point is placed by its nearest landmarks.
+The *plain* view is the coordinates on a common scale. The *whitened* view shrinks the directions
+in which neighbours differ most. The *smoothed* view draws each point towards its neighbours, which
+tightens clusters. The *graph* view calls two points alike if many short paths of neighbours join
+them. Views are worked out from a few thousand *landmarks*, which are all the points of a small
+pool. Any other point is placed by its nearest landmarks.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.linalg import lapack
 
 from algui.arrays import Floats, Indices
+from algui.learners.smooth.graph import Singles, graph_similarity, mixer
 from algui.pools.pool import Pool, per_pool
 from algui.pools.scale import centre_and_spread
 
-Singles = NDArray[np.float32]
 Nearest = tuple[NDArray[np.int16], Singles]
 """The ``near`` and ``shares`` of ``Places``."""
 
 MOST_LANDMARKS = 4_096
 MOST_PROBES = 1_536
+MOST_COLUMNS_TO_WEIGH = 300
+"""More columns than this are taken to be an embedding, whose distances are good as they are."""
 _NEIGHBOURS = 10
+_GRAPH_NEIGHBOURS = 15
 _PULL = 0.8
 """The share of a smoothed position that comes from the neighbours."""
-_REACH = 0.9
-"""The weight that a path in the graph keeps with each further step."""
 _FAR = 3.0
 """Beyond this many usual distances from the centre, a point is pulled in."""
 _FARTHEST = 1e15
@@ -38,9 +39,10 @@ _VALUES_AT_A_TIME = 2**22
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """Some points in the three views."""
+    """Some points in the four views."""
 
     plain: Singles
+    whitened: Singles
     smoothed: Singles
     near: NDArray[np.int16]
     """The nearest landmarks of each point, by their numbers among the landmarks."""
@@ -51,12 +53,16 @@ class Places:
         return len(self.plain)
 
     def __getitem__(self, some: Indices | slice) -> "Places":
-        return Places(self.plain[some], self.smoothed[some], self.near[some], self.shares[some])
+        return Places(*(array[some] for array in self.arrays))
+
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.plain, self.whitened, self.smoothed, self.near, self.shares
 
     @cached_property
-    def lengths(self) -> tuple[Singles, Singles]:
-        """The squared lengths of the plain and of the smoothed positions."""
-        return _squared_lengths(self.plain), _squared_lengths(self.smoothed)
+    def lengths(self) -> tuple[Singles, ...]:
+        """The squared lengths of the plain, the whitened and the smoothed positions."""
+        return tuple(np.einsum("ij,ij->i", view, view) for view in self.arrays[:3])
 
     @cached_property
     def on_landmarks(self) -> bool:
@@ -64,8 +70,7 @@ class Places:
 
     @classmethod
     def joined(cls, parts: Sequence["Places"]) -> "Places":
-        fields = zip(*((p.plain, p.smoothed, p.near, p.shares) for p in parts), strict=True)
-        return cls(*map(np.concatenate, fields))
+        return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
 
 
 class Layout:
@@ -92,24 +97,28 @@ class Layout:
 
         self._centre, self._spread = _scale(pool)
         plain = self.plain(points[self.landmarks])
+        self.variances: Singles = plain.var(axis=0)
+        """Of the columns in the plain view."""
         self._width = min(_NEIGHBOURS, count)
         self._search = NearestNeighbors().fit(plain)
         if count > 1:
-            _, neighbours = self._search.kneighbors(n_neighbors=min(_NEIGHBOURS, count - 1))
+            distances, neighbours = self._search.kneighbors(None, min(_GRAPH_NEIGHBOURS, count - 1))
         else:
-            neighbours = np.zeros((1, 1), np.intp)
-        links = mixer(neighbours, np.full(neighbours.shape, 1 / neighbours.shape[1]), count)
+            distances, neighbours = np.zeros((1, 1)), np.zeros((1, 1), np.intp)
+        closest = neighbours[:, :_NEIGHBOURS]
+        links = mixer(closest, np.full(closest.shape, 1 / closest.shape[1]), count)
 
+        self._whitener = _whitener(plain, closest)
         self._pulled = _PULL * (links @ (_PULL * (links @ plain) + (1 - _PULL) * plain))
         smoothed = self._pulled + (1 - _PULL) * plain
         self._stretch = float(smoothed.var(axis=0).sum() or 1) ** -0.5
-        self.graph = _graph_similarity(links)
+        self.graph = graph_similarity(distances, neighbours)
         """The similarity of each two landmarks in the graph view. It is 1 on the diagonal."""
 
         itself = np.repeat(np.arange(count, dtype=np.int16)[:, None], self._width, axis=1)
         whole = np.zeros(itself.shape, np.float32)
         whole[:, 0] = 1
-        self.places = Places(plain, smoothed * self._stretch, itself, whole)
+        self.places = Places(plain, plain @ self._whitener, smoothed * self._stretch, itself, whole)
         """Of the core."""
         if len(probes):
             self.places = Places.joined([self.places, self.locate(points[probes])])
@@ -149,7 +158,7 @@ class Layout:
         """The places of positions whose nearest landmarks are known."""
         plain = self.plain(coordinates)
         smoothed = mixer(*nearest, len(self.landmarks)) @ self._pulled + (1 - _PULL) * plain
-        return Places(plain, smoothed * self._stretch, *nearest)
+        return Places(plain, plain @ self._whitener, smoothed * self._stretch, *nearest)
 
     @cached_property
     def plane_fitter(self) -> Singles:
@@ -164,8 +173,8 @@ class Layout:
         places = self.places[numbers]
         if len(others := np.flatnonzero(numbers < 0)):
             found = self.locate(self.points[points[others]])
-            places.plain[others], places.smoothed[others] = found.plain, found.smoothed
-            places.near[others], places.shares[others] = found.near, found.shares
+            for array, part in zip(places.arrays, found.arrays, strict=True):
+                array[others] = part
         return places
 
     def graph_between(self, few: Places, many: Places) -> Singles:
@@ -177,14 +186,6 @@ class Layout:
 
 
 layout_of = per_pool(Layout)
-
-
-def mixer(near: NDArray[np.integer], shares: NDArray[np.floating], count: int) -> sparse.csr_array:
-    """The matrix that turns values at ``count`` landmarks into weighted means of the near ones."""
-    used = shares > 0
-    starts = np.concatenate([[0], used.sum(axis=1).cumsum()])
-    entries = shares[used].astype(np.float32), near[used], starts
-    return sparse.csr_array(entries, shape=(len(near), count))
 
 
 def blocks(count: int, width: int) -> Iterator[slice]:
@@ -204,19 +205,14 @@ def _scale(pool: Pool) -> tuple[Floats, Floats]:
     return centre, spread * np.sqrt(mean_square or 1)
 
 
-def _graph_similarity(links: sparse.csr_array) -> Singles:
-    """(I - reach S)^-2 for the normalised adjacency S, scaled to a unit diagonal."""
-    adjacency = links + links.T
-    scale = sparse.diags_array(adjacency.sum(axis=1) ** -0.5)
-    step = sparse.eye_array(links.shape[0], dtype=np.float32) - _REACH * (scale @ adjacency @ scale)
-    factor, _ = lapack.spotrf((step @ step).toarray().T, overwrite_a=True)
-    similarity: Singles = lapack.spotri(factor, overwrite_c=True)[0].T
-    unit = similarity.diagonal() ** -0.5
-    similarity += np.tril(similarity, -1).T
-    similarity *= unit
-    similarity *= unit[:, None]
-    return similarity
+def _whitener(plain: Singles, neighbours: Indices) -> Singles:
+    """The matrix from the plain view to the whitened one, which an embedding does not have.
 
-
-def _squared_lengths(positions: Singles) -> Singles:
-    return np.asarray(np.einsum("ij,ij->i", positions, positions))
+    Neighbours mostly share a class, so the ways in which they differ say little about it.
+    """
+    if plain.shape[1] > MOST_COLUMNS_TO_WEIGH:
+        return np.zeros((plain.shape[1], 0), np.float32)
+    steps = np.vstack([plain - plain[some] for some in neighbours.T[::-5]]).astype(np.float64)
+    sizes, directions = np.linalg.eigh(steps.T @ steps)
+    whitener = directions * (sizes / (sizes.mean() or 1) + 0.1) ** -0.5
+    return np.asarray(whitener / np.sqrt((plain @ whitener).var(axis=0).sum() or 1), np.float32)

@@ -16,7 +16,7 @@ from algui.learners.smooth.extension import Extension
 from algui.learners.smooth.layout import blocks
 from algui.learners.smooth.model import Model
 from algui.learners.smooth.posterior import Posterior, split
-from algui.learners.smooth.query import most_telling
+from algui.learners.smooth.query import division, most_telling
 from algui.learners.smooth.regression import Scores, regress
 from algui.pools.duplicates import first_equal_row
 from algui.pools.pool import Pool
@@ -79,11 +79,13 @@ class SmoothLearner(Learner):
             points = rng.permutation(np.flatnonzero(askable))[:_MOST_UNWATCHED_OPTIONS]
             outlook, allowed = self._posterior.at(points), askable[points]
             rows = self.pool.multiplicity[points].astype(np.float64)
+        labels = split(self.answers)[1]
         if self.strategy == "margin":
             options = rng.permutation(np.flatnonzero(allowed))
-            return int(outlook.points[options[np.argmax(outlook.doubt[options])]])
+            return int(outlook.points[options[division(outlook.scores, labels)[options].argmax()]])
         own_rows = self.pool.multiplicity[outlook.points].astype(np.float64)
-        best = most_telling(outlook, allowed, own_rows, rows * self.open[outlook.points], rng)
+        rows *= self.open[outlook.points]
+        best = most_telling(outlook, labels, allowed, own_rows, rows, rng)
         return int(outlook.points[best])
 
     @property

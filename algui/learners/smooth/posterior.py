@@ -13,9 +13,10 @@ import numpy as np
 from algui.arrays import Floats, Indices
 from algui.learners.base import PointAnswer
 from algui.learners.smooth.calibration import chances_of, sharpness_of
+from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.hints import Hints
-from algui.learners.smooth.kernel import Kernel
-from algui.learners.smooth.layout import Layout, Places, Singles, blocks
+from algui.learners.smooth.kernel_choice import choose_kernel
+from algui.learners.smooth.layout import Layout, Places, blocks
 from algui.learners.smooth.regression import (
     MOST_EXACT,
     Predictor,
@@ -67,8 +68,9 @@ class Checkpoint:
     ) -> None:
         self.layout, self.classes, self.count = layout, classes, len(answers)
         points, labels = split(answers)
-        self.kernel = Kernel(layout)
-        self.regression = regress(self.kernel, hints, layout.of_points(points), labels, classes)
+        places = layout.of_points(points)
+        self.kernel = choose_kernel(layout, places, labels, classes)
+        self.regression = regress(self.kernel, hints, places, labels, classes)
         self.sharpness = sharpness_of(self.regression.held_out, labels)
         self._columns: dict[int, tuple[View, Singles]] = {}
 

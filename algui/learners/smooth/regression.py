@@ -6,9 +6,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from algui.arrays import Floats, Indices
+from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.hints import Hints
 from algui.learners.smooth.kernel import Kernel
-from algui.learners.smooth.layout import Places, Singles, blocks
+from algui.learners.smooth.layout import Places, blocks
 
 MOST_EXACT = 1_536
 """With more answers, this many of them carry the others, and time grows only in proportion."""
@@ -63,6 +64,14 @@ class Regression:
         variance = kernel.variance(places) - np.einsum("ij,ij->i", explained, explained)
         mean = self.predictor.mean(places, similarity)
         return Scores(mean, np.maximum(variance, kernel.noise)), explained
+
+
+def lead(mean: Singles) -> Singles:
+    """How far the best class leads the next, at each point of some (classes, points) scores."""
+    first, second = mean[0], np.full_like(mean[0], -np.inf)
+    for scores in mean[1:]:
+        first, second = np.maximum(first, scores), np.maximum(second, np.minimum(first, scores))
+    return first - second
 
 
 def targets_of(labels: Indices, classes: int) -> Floats:

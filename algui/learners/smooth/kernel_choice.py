@@ -1,0 +1,108 @@
+"""Chooses the kernel: a blend of a few recipes, by how well each foretells held-out answers."""
+
+from collections import defaultdict
+
+import numpy as np
+from scipy.special import softmax
+
+from algui.arrays import Bools, Floats, Indices
+from algui.learners.smooth.graph import Singles
+from algui.learners.smooth.kernel import CONSTANT, Kernel, Part, relevant_similarity
+from algui.learners.smooth.layout import MOST_COLUMNS_TO_WEIGH, Layout, Places
+from algui.learners.smooth.regression import inverse_root, targets_of
+
+Recipe = dict[Part, float]
+
+_USUAL: Recipe = {
+    Part.STRAIGHT: 0.15,
+    Part.CURVED: 0.15,
+    Part.FINE: 0.1,
+    Part.SMOOTHED: 0.25,
+    Part.GRAPH: 0.6,
+    Part.NOISE: 0.05,
+}
+_FAINT: Recipe = {part: 0.4 * weight for part, weight in _USUAL.items()} | {Part.NOISE: 0.05}
+_RECIPES: list[tuple[float, Recipe]] = [
+    (1.0, _USUAL),
+    # Clusters are everything.
+    (0.5, _USUAL | {Part.STRAIGHT: 0.03, Part.CURVED: 0.02, Part.SMOOTHED: 0.1, Part.GRAPH: 1.0}),
+    # Clusters mean little, and a plane nearly fits.
+    (0.3, _FAINT | {Part.STRAIGHT: 0.6, Part.CURVED: 0.4, Part.GRAPH: 0.05}),
+    # The classes overlap.
+    (0.3, _FAINT | {Part.STRAIGHT: 0.3, Part.SMOOTHED: 0.3, Part.GRAPH: 0.15, Part.NOISE: 0.3}),
+    (0.2, _FAINT | {Part.WHITENED: 1.0}),
+    (0.1, _FAINT | {Part.RELEVANT: 1.2}),
+]
+"""Each with its weight before any answer. The last two are not for embeddings."""
+
+_FEWEST_ANSWERS, _MOST_ANSWERS = 10, 320
+_FOLDS = 5
+_SHARPNESSES = np.array([1, 2, 4, 8])
+_DECISIVENESS = 1.5
+_LEAST_SHARE = 0.1
+
+
+def choose_kernel(layout: Layout, places: Places, labels: Indices, classes: int) -> Kernel:
+    """The kernel for answers at these places."""
+    if len(labels) < _FEWEST_ANSWERS or np.ptp(labels) == 0:
+        return Kernel(layout, _USUAL)
+    some = np.sort(np.random.default_rng(0).permutation(len(labels))[:_MOST_ANSWERS])
+    trial = _Trial(layout, places[some], labels[some], classes)
+    recipes = _RECIPES if places.plain.shape[1] <= MOST_COLUMNS_TO_WEIGH else _RECIPES[:-2]
+    shares = softmax([np.log(prior) + _DECISIVENESS * trial.fit(r) for prior, r in recipes])
+    shares[shares < _LEAST_SHARE] = 0
+    blend: Recipe = defaultdict(float)
+    for share, (_, recipe) in zip(shares / shares.sum(), recipes, strict=True):
+        for part, weight in recipe.items() if share else ():
+            blend[part] += float(share) * weight
+    everything = np.ones(len(some), np.bool_)
+    return Kernel(
+        layout, dict(blend), trial.relevance(everything) if Part.RELEVANT in blend else None
+    )
+
+
+class _Trial:
+    """Cross-validation on some answers."""
+
+    def __init__(self, layout: Layout, places: Places, labels: Indices, classes: int) -> None:
+        self._places, self._labels = places, labels
+        self._targets = targets_of(labels, classes)
+        self._variances = layout.variances
+        parts = Kernel(layout, _USUAL | {Part.WHITENED: 1}).parts(places, places)
+        self._parts = {part: similarity.astype(np.float64) for part, similarity in parts}
+        self._parts[Part.NOISE] = np.eye(len(labels))
+        np.fill_diagonal(self._parts[Part.GRAPH], 1)
+
+    def fit(self, recipe: Recipe) -> float:
+        """The log of the chance that a recipe gives to the held-out answers."""
+        count = len(self._labels)
+        fixed = CONSTANT + sum(w * self._parts[p] for p, w in recipe.items() if p in self._parts)
+        scores = np.empty_like(self._targets)
+        for fold in range(_FOLDS):
+            held = slice(fold, None, _FOLDS)
+            if weight := recipe.get(Part.RELEVANT):  # Nor may the held answers choose the columns.
+                relevance = self.relevance(np.arange(count) % _FOLDS != fold)
+                similarity = relevant_similarity(self._places, self._places, relevance)
+                inverse = _inverse(fixed + weight * similarity)
+            elif not fold:
+                inverse = _inverse(fixed)
+            left = np.linalg.inv(inverse[held, held])
+            mean = self._targets[held] - left @ (inverse[held] @ self._targets)
+            scores[held] = mean / np.sqrt(left.diagonal())[:, None]
+        chances = softmax(_SHARPNESSES[:, None, None] * scores, axis=2)
+        given = 0.98 * chances[:, np.arange(count), self._labels] + 0.02 / scores.shape[1]
+        return float(np.logaddexp.reduce(np.log(given).sum(axis=1)))
+
+    def relevance(self, used: Bools) -> Singles:
+        """A weight for each column, from its slopes in a simple fit to some of the answers."""
+        simple = self._parts[Part.STRAIGHT] + self._parts[Part.CURVED] + CONSTANT
+        covariance = simple[np.ix_(used, used)] + 0.3 * np.eye(used.sum())
+        slopes = self._places.plain[used].T @ np.linalg.solve(covariance, self._targets[used])
+        weights = np.square(slopes).sum(axis=1) ** 1.5
+        weights += 1e-4 * weights.max() + 1e-30
+        return np.asarray(weights / np.dot(weights, self._variances), np.float32)
+
+
+def _inverse(covariance: Floats) -> Floats:
+    root = inverse_root(covariance)
+    return root.T @ root
