@@ -16,7 +16,7 @@ _SURPRISE = 4e-4
 
 def chances_of(scores: Scores, sharpness: float) -> Singles:
     """As (classes, points). Each class's is above 0."""
-    odds = scores.mean - scores.mean.max(axis=0)
+    odds: Singles = scores.mean - scores.mean.max(axis=0)
     odds *= sharpness / np.sqrt(scores.variance)
     np.exp(np.maximum(odds, -30, out=odds), out=odds)
     odds *= (1 - _SURPRISE) / odds.sum(axis=0)

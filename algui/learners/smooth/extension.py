@@ -36,7 +36,7 @@ class Extension:
         rough = self._rough(probes.plain, (probes.near, probes.shares))
         self._close_call = float(np.quantile(lead(rough), max(share, _LEAST_EXACT_SHARE)))
 
-        near, shares = (part[answered] for part in layout.nearest_of_all)
+        near, shares = layout.nearest_of_points(answered)
         rough = self._rough(layout.plain(layout.points[answered]), (near, shares))
         exact_too = self._exact(layout.points[answered], (near, shares)).argmax(axis=0) == labels
         self._misleading = np.zeros(count, np.bool_)

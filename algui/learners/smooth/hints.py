@@ -7,7 +7,9 @@ from algui.arrays import Floats
 from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.layout import Layout, Places
 
-_SHARPNESS = 2.5
+_SHARPNESS = 1.8
+_GATHERING_SHARPNESS = 2.5
+_GATHERING_ROUNDS = 3
 
 
 class Hints:
@@ -18,18 +20,29 @@ class Hints:
         known = ~np.isnan(names)
         # Names are no sentences, so only the ways in which they differ from each other count.
         filled = np.where(known, names, 0)
-        directions = np.where(known, filled - filled.sum(axis=0) / known.sum(axis=0).clip(1), 0)
-        nearness = directions @ self._positions(layout.places).T
-        spread = nearness.std(axis=1)
-        spread[spread == 0] = 1
-        self._directions = (directions / spread[:, None]).astype(np.float32)
-        self._usual = (nearness.mean(axis=1) / spread).astype(np.float32)
+        usual = filled.sum(axis=0) / known.sum(axis=0).clip(1)
+        meanings = _unit(np.where(known, filled - usual, 0).astype(np.float32))
+        self._aim(meanings, layout.places)
+        for _ in range(_GATHERING_ROUNDS):
+            # The texts that a name gathers say more about its class than the name alone.
+            shares = softmax(_GATHERING_SHARPNESS * self._nearness(layout.places), axis=0)
+            self._aim(meanings + known * _unit(shares @ layout.places.plain), layout.places)
 
     def scores(self, places: Places) -> Singles:
         """As (classes, points), on the scale of a one-hot answer, and summing to 0 at a point."""
-        nearness = self._directions @ self._positions(places).T - self._usual[:, None]
-        return np.asarray(softmax(_SHARPNESS * nearness, axis=0) - 1 / len(nearness))
+        shares: Singles = softmax(_SHARPNESS * self._nearness(places), axis=0)
+        return shares - 1 / len(shares)
 
-    @staticmethod
-    def _positions(places: Places) -> Singles:
-        return places.plain + places.smoothed
+    def _aim(self, directions: Singles, pool: Places) -> None:
+        nearness = directions @ (pool.plain + pool.smoothed).T
+        spread = nearness.std(axis=1, keepdims=True) + 1e-9
+        self._directions: Singles = directions / spread
+        self._usual: Singles = nearness.mean(axis=1, keepdims=True) / spread
+
+    def _nearness(self, places: Places) -> Singles:
+        """To each class, in standard deviations of the pool's."""
+        return self._directions @ (places.plain + places.smoothed).T - self._usual
+
+
+def _unit(rows: Singles) -> Singles:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-12))

@@ -76,7 +76,8 @@ class _Trial:
     def fit(self, recipe: Recipe) -> float:
         """The log of the chance that a recipe gives to the held-out answers."""
         count = len(self._labels)
-        fixed = CONSTANT + sum(w * self._parts[p] for p, w in recipe.items() if p in self._parts)
+        weighted = (w * self._parts[p] for p, w in recipe.items() if p in self._parts)
+        fixed = sum(weighted, np.full((count, count), CONSTANT))
         scores = np.empty_like(self._targets)
         for fold in range(_FOLDS):
             held = slice(fold, None, _FOLDS)

@@ -34,6 +34,7 @@ _PULL = 0.8
 _FAR = 3.0
 """Beyond this many usual distances from the centre, a point is pulled in."""
 _FARTHEST = 1e15
+_FEW_POINTS = 256
 _VALUES_AT_A_TIME = 2**22
 
 
@@ -149,9 +150,15 @@ class Layout:
             shares[some] = closeness / closeness.sum(axis=1, keepdims=True)
         return near, shares
 
+    def nearest_of_points(self, points: Indices) -> Nearest:
+        """``nearest`` for some of the pool's points. If they are many, all are worked out once."""
+        if len(points) <= _FEW_POINTS:
+            return self.nearest(self.points[points])
+        near, shares = self._nearest_of_all
+        return near[points], shares[points]
+
     @cached_property
-    def nearest_of_all(self) -> Nearest:
-        """``nearest`` for every point of the pool."""
+    def _nearest_of_all(self) -> Nearest:
         return self.nearest(self.points)
 
     def place(self, coordinates: Floats, nearest: Nearest) -> Places:
@@ -169,7 +176,7 @@ class Layout:
 
     def of_points(self, points: Indices) -> Places:
         """The places of some of the pool's points."""
-        numbers = self.number_of[points]
+        numbers = self.number_of[points].astype(np.intp)
         places = self.places[numbers]
         if len(others := np.flatnonzero(numbers < 0)):
             found = self.locate(self.points[points[others]])
@@ -179,6 +186,8 @@ class Layout:
 
     def graph_between(self, few: Places, many: Places) -> Singles:
         """Similarities in the graph view, as (few, many)."""
+        if len(few) > len(many):
+            return self.graph_between(many, few).T
         if few.on_landmarks and many.on_landmarks:
             return self.graph[few.near[:, 0]].take(many.near[:, 0], axis=1)
         rows = mixer(few.near, few.shares, len(self.graph)) @ self.graph

@@ -178,12 +178,8 @@ class SmoothLearner(Learner):
         numbers = layout.number_of[points]
         scores = Scores(watched.mean[:, numbers], watched.variance[numbers])
         if len(others := np.flatnonzero(numbers < 0)):
-            coordinates = layout.points[points[others]]
-            if len(others) > _MOST_UNWATCHED_OPTIONS:
-                near, shares = (part[points[others]] for part in layout.nearest_of_all)
-            else:
-                near, shares = layout.nearest(coordinates)
-            found = self._extension.scores(coordinates, (near, shares))
+            nearest = layout.nearest_of_points(points[others])
+            found = self._extension.scores(layout.points[points[others]], nearest)
             scores.mean[:, others], scores.variance[others] = found.mean, found.variance
         return scores
 

@@ -107,8 +107,9 @@ class Checkpoint:
         if (known := self._columns.get(point)) is None:
             if len(self._columns) > 4 * _stride(self.count):
                 self._columns = {}  # Trees and undo try ever other points.
-            points = np.array([point])
-            view = self.view(points, self.layout.of_points(points))
+            view = _part(self.watched, np.flatnonzero(self.watched.points == point))
+            if not len(view.points):
+                view = self.view(np.array([point]), self.layout.of_points(np.array([point])))
             known = self._columns[point] = view, self.covariance(view, self.watched)[0]
         return known
 

@@ -71,7 +71,7 @@ def lead(mean: Singles) -> Singles:
     first, second = mean[0], np.full_like(mean[0], -np.inf)
     for scores in mean[1:]:
         first, second = np.maximum(first, scores), np.maximum(second, np.minimum(first, scores))
-    return first - second
+    return np.asarray(first - second)
 
 
 def targets_of(labels: Indices, classes: int) -> Floats:
