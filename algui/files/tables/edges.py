@@ -140,7 +140,8 @@ def count_subheaders(body: list[Record], profile: Profile) -> int:
     if len(top) < 2 or numbers or not (rule or texts > 1 or texts == filled(top)):
         return 0
     # Orange writes the columns' types, and below them their roles.
-    return 1 + (bool(below) and is_blank(below[0]) and not any(profile.tally(below)))
+    roles = bool(below) and key(below[0]) in ("", "class", "meta")
+    return 1 + (roles and not any(profile.tally(below)))
 
 
 def has_row_names(header: list[Cell], body: list[Record]) -> bool:
