@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from algui.files.items import has_item, row_summary
+from algui.files.items import row_summary
 from algui.lab.hunt import Find
 from algui.pools.pool import Pool
 from algui.session.session import Session
@@ -17,7 +17,7 @@ from algui.views.drawing.tree_fit import LabeledTree, fit
 from algui.views.tree.diagram import Diagram, shortened
 from algui.views.tree.paper import node_labels, q_of, tree_title
 from algui.views.verdict import caveats, goal_progress, verdict
-from algui.views.wording import amount, counted, named_class, row_name
+from algui.views.wording import amount, counted, has_words, named_class, row_name
 
 _COLORS = LIGHT_COLORS
 _ROWS_SHOWN, _TEXT_WIDTH = 6, 420
@@ -55,7 +55,7 @@ def _pool(pool: Pool) -> str:
         size = f"{len(pool.table):,} hypotheses, {len(pool):,} queries"
     elif unusable := len(pool.unusable_rows):
         size += f", {unusable:,} unusable"
-    rows = range(min(len(pool), _ROWS_SHOWN) if _has_words(pool) else 0)
+    rows = range(min(len(pool), _ROWS_SHOWN) if has_words(pool) else 0)
     items = [(str(row), _item(pool, row)) for row in rows]
     return _card(
         f"{pool.about.name or 'Pool'}: {size}",
@@ -71,7 +71,7 @@ def _session(state: State) -> str:
     if learner.can.count and not state.space.tolerant and not state.outcome.checks:
         facts.append(("Labelings left", amount(state.space.size or 0, state.space.exact)))
     if query is not None:
-        item = f": {_item(pool, query)}" if _has_words(pool) else ""
+        item = f": {_item(pool, query)}" if has_words(pool) else ""
         facts.append(("Next query", row_name(pool, query) + item))
     first = max(0, len(state.answers) - _ROWS_SHOWN)
     answers = [
@@ -117,11 +117,6 @@ def _find(find: Find) -> str:
     points = ", ".join(f"({x}, {y})" for x, y in find.points)
     notes = [f"The best of {counted(find.steps, 'pool')}, under the {find.prior} prior.", points]
     return _card(f"{find.title}: {value}", notes, _figure(*draw_pool(find.pool, _COLORS)))
-
-
-def _has_words(pool: Pool) -> bool:
-    items = pool.items
-    return pool.table is None and items is not None and items.pictures is None and has_item(pool)
 
 
 def _item(pool: Pool, row: int) -> str:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from algui.files.items import row_id
+from algui.files.items import has_item, row_id
 from algui.pools.pool import Pool
 from algui.session.settings import SMOOTH
 from algui.session.state import State
@@ -61,3 +61,9 @@ def row_name(pool: Pool, row: int) -> str:
         return name
     noun = "query" if pool.table is not None else "point" if pool.items is None else "row"
     return f"{noun} {row}"
+
+
+def has_words(pool: Pool) -> bool:
+    """Whether a row's one-line summary is worth showing, which a picture's pixels are not."""
+    items = pool.items
+    return pool.table is None and items is not None and items.pictures is None and has_item(pool)

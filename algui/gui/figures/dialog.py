@@ -42,6 +42,7 @@ class FigureDialog(QDialog):
             with suppress(InputError):
                 self.paper = PaperForm(store.state)
                 self.paper.changed.connect(self._show_preview)
+                self.finished.connect(self.paper.job.cancel)
                 self.choice.addItem(_FOR_A_PAPER)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*_PREVIEW)
@@ -58,7 +59,6 @@ class FigureDialog(QDialog):
             )
         )
         self.choice.currentIndexChanged.connect(self._choose)
-        self.finished.connect(lambda: self.paper and self.paper.job.cancel())
         self._choose()
 
     @property

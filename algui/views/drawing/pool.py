@@ -22,6 +22,7 @@ WIDTH, HEIGHT = 400, 340
 MOST_DRAWN = 1_500
 _LINE_HEIGHT, _MARGIN = 120, 26
 _LARGEST_RADIUS, _NUMBERED_FROM = 13.0, 7.0
+_MOST_NUMBERED = 100
 _MOST_ROWS, _MOST_COLUMNS = 24, 32
 
 
@@ -61,8 +62,10 @@ def plot_of(pool: Pool, wanted: Collection[int] = ()) -> Plot:
     if layout.kind is PlotKind.CIRCLE:
         (x, y), (right, _) = place(np.array([[0.0, 0.0], [1.0, 0.0]])).tolist()
         circle = x, y, right - x
-    gaps = KDTree(pixels).query(pixels, 2)[0][:, 1] if len(pixels) > 1 else np.array([WIDTH])
-    least = _NUMBERED_FROM if len(points) <= 64 else 2.0
+    gaps = np.array([WIDTH])
+    if len(pixels) > 1:
+        gaps = np.asarray(KDTree(pixels).query(pixels, 2)[0])[:, 1]
+    least = _NUMBERED_FROM if len(points) <= _MOST_NUMBERED else 2.0
     radius = float(np.clip(0.46 * np.quantile(gaps, 0.2), least, _LARGEST_RADIUS))
     if len(pool.columns) > 2:
         caption += f"A flat view of {len(pool.columns):,} columns."
@@ -134,9 +137,10 @@ def _draw(
             text = str(pool.first_row[point])
             ink = colors.surface if solid else colors.text
             sheet.text(x, y, text, min(12, 1.75 * radius / ems(text)), ink)
-    rings = {**dict.fromkeys(marked, (colors.danger, 2.2, 1.1)), query: (colors.accent, 6, 2.5)}
+    rings = dict.fromkeys(marked, (colors.danger, 2.2, 1.1))
+    rings |= {} if query is None else {query: (colors.accent, 6.0, 2.5)}
     for ringed, (color, gap, width) in rings.items():
-        if ringed is not None and ringed in places:
+        if ringed in places:
             x, y = places[ringed]
             sheet.add(
                 "circle", cx=x, cy=y, r=radius + gap, fill="none", stroke=color, stroke_width=width

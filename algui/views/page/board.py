@@ -8,7 +8,7 @@ import numpy as np
 
 from algui.arrays import Bools, Floats
 from algui.errors import InputError, TooLargeError
-from algui.files.items import has_item, row_id, row_summary
+from algui.files.items import row_id, row_summary
 from algui.geometry.regions import middle_line
 from algui.pools.labelings import Table
 from algui.progress import Progress, silent
@@ -18,7 +18,7 @@ from algui.views.canvas.placement import PlotKind
 from algui.views.drawing.pool import WIDTH, plot_of
 from algui.views.tree.diagram import shortened
 from algui.views.verdict import separator
-from algui.views.wording import row_name
+from algui.views.wording import has_words, row_name
 
 MOST_POINTS, MOST_LABELINGS = 100, 10_000
 _FLAT = (PlotKind.PLANE, PlotKind.CIRCLE, PlotKind.LINE)
@@ -39,7 +39,7 @@ def board_of(state: State, progress: Progress = silent) -> Json:
     """A pool's points, and its labelings with their masses and their lines."""
     pool, table = state.pool, playable_table(state)
     rows, total = pool.first_row.tolist(), Fraction(sum(table.weights.tolist()))
-    words = pool.table is None and has_item(pool)
+    words = has_words(pool)
     board: Json = {
         "classes": state.classes,
         "hidden": {"table": "hypothesis"}.get(state.hypotheses, separator(state).split()[-1]),

@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from algui.arrays import Floats
-from algui.files.items import has_item, row_summary, row_title
+from algui.files.items import row_summary, row_title
 from algui.learners.base import Learner
 from algui.search.tree import NONE
 from algui.session.answer import Answer, Origin
 from algui.session.questions import hides_guess
 from algui.session.state import State
 from algui.views.tree.diagram import Diagram, NodeKind, chance, shortened
-from algui.views.wording import counted
+from algui.views.wording import counted, has_words
 
 MOST_QUESTIONS = 30
 """Earlier ones are folded into the root, so that a long run takes no longer to draw."""
@@ -54,14 +54,15 @@ class ClassTree:
         self.state = state
         self._chances: dict[Question, Floats] = {}
         self._unread: dict[Question, Learner] = {}
-        self._items: dict[int, str] = {}
+        self._built: dict[Hashable, list[_Node]] = {}
         self._query: int | None = None
 
     def follow(self, state: State, query: int | None) -> None:
         """Move to a warm state, whose open question is about this row."""
         old, self.state = self.state, state
-        if state.pool is not old.pool:
-            self._items = {}
+        stale = state.pool is not old.pool or state.classes != old.classes
+        if stale or len(self._built) > 10 * MOST_QUESTIONS:
+            self._built = {}
         same = _shared_answers(old, state)
         if state.classes != old.classes:
             same = min(same, len(state.learned) - 1)  # The open question has new chances.
@@ -137,27 +138,30 @@ class ClassTree:
 
     def _question(self, row: int, chances: Floats | None, answer: Answer | None) -> list[_Node]:
         """A question's node, and then its branches."""
-        pool, names = self.state.pool, self.state.classes
         given = NONE if answer is None else answer.label
+        key = row, given, None if chances is None else chances.tobytes()
+        if key not in self._built:
+            self._built[key] = self._build(row, chances, given)
+        return self._built[key]
+
+    def _build(self, row: int, chances: Floats | None, given: int) -> list[_Node]:
+        pool, names = self.state.pool, self.state.classes
         ranked: list[int] = []
         if chances is not None:
             ranked = np.argsort(-chances, kind="stable")[:_CLASSES_IN_TIP].tolist()
-        labels = list(dict.fromkeys(ranked if answer is None else [given, *ranked]))[:MOST_BRANCHES]
+        labels = list(dict.fromkeys(ranked if given == NONE else [given, *ranked]))[:MOST_BRANCHES]
         # The answer, or else the likeliest class, stands in the middle, so the path runs straight.
         labels = sorted(labels) if len(labels) < 3 else [labels[1], labels[0], labels[2]]
-        if row not in self._items:
-            self._items[row] = shortened(row_summary(pool, row), _ITEM_WIDTH) * _has_words(
-                self.state
-            )
+        item = shortened(row_summary(pool, row), _ITEM_WIDTH) if has_words(pool) else ""
         lines = [row_title(pool, row)]
-        lines += [] if answer is None else [f"Answered: {names[given]}"]
+        lines += [] if given == NONE else [f"Answered: {names[given]}"]
         if chances is not None:
             lines += [
                 "Estimated beforehand:",
                 *(f"{chance(chances[c])} {names[c]}" for c in ranked),
             ]
         tip = "\n".join(lines)
-        nodes = [_Node(row, NodeKind.QUERY, self._items[row], tip, row, branches=len(labels))]
+        nodes = [_Node(row, NodeKind.QUERY, item, tip, row, branches=len(labels))]
         for label in labels:
             note, likely = shortened(names[label], _ITEM_WIDTH), np.nan
             if chances is not None and label < len(chances):  # A class may be newer.
@@ -167,12 +171,6 @@ class ClassTree:
             more = int(label == given)
             nodes.append(_Node((row, label), NodeKind.CLASS, note, tip, NONE, label, likely, more))
         return nodes
-
-
-def _has_words(state: State) -> bool:
-    """Whether a line of text tells the rows apart, which their pixels would not."""
-    items = state.pool.items
-    return has_item(state.pool) and items is not None and items.pictures is None
 
 
 def _shared_answers(old: State, new: State) -> int:

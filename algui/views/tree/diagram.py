@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 
 import numpy as np
 
@@ -204,6 +205,7 @@ class Diagram:
         return node
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     """A little more than a node's text needs in common fonts. No font is at hand here."""
     return _CHARACTER * sum(map(_character_width, text))
@@ -217,6 +219,7 @@ def _character_width(character: str) -> float:
     return 1.2 if character.isupper() else 1
 
 
+@lru_cache(maxsize=1024)
 def shortened(text: str, width: float) -> str:
     """The text on one line, cut short with "…" if its ``text_width`` would pass ``width``."""
     line = " ".join(text.split())[: int(width)]
