@@ -218,7 +218,7 @@ def _standing(state: State) -> Verdict:
     if predicted:
         return Verdict(title, "Each row that was not asked has the features of one that was.")
     if not outcome.count(Source.INFERRED):
-        return Verdict(title, "Every point was asked, so nothing rests on an assumption.")
+        return Verdict(title, "Every point has an answer, so nothing rests on an assumption.")
     fits = "separates the classes" if state.learner.can.draw_line else "gives the true labels"
     return Verdict(title, f"if a {separator(state)} {fits} and no answer was a slip.")
 
