@@ -69,3 +69,8 @@ def test_damaged_work_names_the_command_that_rescues_it(algui, grid):
     assert "Could not read 1 more" in algui("rescue a.algui").stdout
     rescued = json.loads(algui("export a-rescued.algui --json").stdout)
     assert rescued["queries"] == run["queries"][:1] + run["queries"][2:]
+
+
+def test_a_table_is_not_taken_for_damaged_work(algui, grid):
+    said = algui.refuses("export grid.csv")
+    assert ("algui label" in said, "rescue" in said, "damaged" in said) == (True, False, False)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from algui.errors import InputError
 from algui.files.atomic import explained
-from algui.files.work.schema import APPLICATION_ID, VERSION
+from algui.files.work.schema import APPLICATION_ID, SUFFIX, VERSION
 
 WAIT_SECONDS = 3.0
 """How long a save waits for another program that holds the file."""
@@ -109,8 +109,14 @@ def has_identity(path: str | Path) -> bool:
 def check_identity(path: str | Path) -> None:
     with explained(path, "open"):
         Path(path).stat()
-        if not has_identity(path):
+        if has_identity(path):
+            return
+        if Path(path).is_file() and Path(path).suffix.casefold() == SUFFIX:
             raise DamagedError(path)
+    raise InputError(
+        f"{path} is not a file of algui's saved work, whose name ends in {SUFFIX}. "
+        "To label a table or a folder, give it to `algui label`."
+    )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 VERSION = 2
+SUFFIX = ".algui"
 APPLICATION_ID = b"algu"
 
 Record = dict[str, Any]

@@ -18,7 +18,7 @@ from algui.files.work.database import DamagedError, FileChangedError
 from algui.files.work.lock import InUseError, WriterLock
 from algui.files.work.pieces import PartReader
 from algui.files.work.pool_parts import same_coordinates
-from algui.files.work.schema import APPLICATION_ID
+from algui.files.work.schema import APPLICATION_ID, SUFFIX
 from algui.pools.pool import Pool
 from algui.session.state import State
 
@@ -33,8 +33,6 @@ __all__ = [
     "is_session_file",
     "load_state",
 ]
-
-SUFFIX = ".algui"
 
 _READER_WAIT_SECONDS = 10.0
 """Longer than a writer waits, since the save that holds the file may be of a whole pool."""
