@@ -1,4 +1,4 @@
-"""The checks that a command was told to make once the learner has nothing more to ask."""
+"""Tracks the double-check and spot checks that a command still has to make after a run."""
 
 from dataclasses import dataclass
 

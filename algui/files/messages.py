@@ -1,4 +1,4 @@
-"""Errors that tell a person where a slip is, and what may have been meant."""
+"""Error messages that name the place of a mistake, and suggest what may have been meant."""
 
 import difflib
 from collections.abc import Collection, Iterator

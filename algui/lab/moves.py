@@ -1,4 +1,4 @@
-"""How a climb makes and changes pools of integer points.
+"""The random starting pools and the moves of the simulated annealing in ``climb``.
 
 Hard pools are mostly symmetric, since symmetry makes ties, and have collinear points, which a small
 grid makes likely. So a pool is made of *orbits*: points that move together under a symmetry.

@@ -1,4 +1,4 @@
-"""The limit on a search: in seconds, or in steps where runs must repeat."""
+"""Limits a search: in seconds, or in steps where the result must be the same on any machine."""
 
 import math
 from collections.abc import Generator, Iterator

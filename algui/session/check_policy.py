@@ -1,4 +1,4 @@
-"""When random checks begin, how boldly they bet, and when a round is given up.
+"""When random checks begin, how their sequential test is tuned, and when a round is given up.
 
 These choices decide how many answers a certificate costs. It is valid whatever they are, as long as
 the rounds' risks sum to at most ``1 - LEVEL`` and the stakes' weights to 1.

@@ -1,1 +1,1 @@
-"""What can still be true of two classes: version spaces and priors."""
+"""Version spaces (the two-class labelings that still fit the answers) and their priors."""

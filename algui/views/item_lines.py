@@ -1,4 +1,4 @@
-"""The cells that lists show of each row, kept so that any row is at hand at once.
+"""Caches the cells that lists show of each row, so that any row can be read quickly.
 
 A pool packs its rows in blocks, and to unpack a block of texts for one row takes milliseconds.
 """

@@ -1,4 +1,4 @@
-"""Chooses the columns to learn from, and says where that choice may be wrong. Nothing is slow."""
+"""Chooses the columns to learn from, without encoding them, and warns of doubtful choices."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A pool as parts of the file: its coordinates, its items, and what it says of itself."""
+"""Stores a pool in the file, and reads it back: its coordinates, items and description."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The canvas: keeps a stage in step with the store."""
+"""The canvas widget, which redraws the pool whenever the store changes."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Keeps the painted picture, so that cues cost nothing, and paints a heavy one in a thread."""
+"""Caches the painted picture, so that hovering is cheap, and paints a slow one in a thread."""
 
 from dataclasses import dataclass
 

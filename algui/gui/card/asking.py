@@ -1,4 +1,4 @@
-"""The card while a version space asks: two answers, and what each would leave."""
+"""The card's page for two classes under a version space: each answer, and what it would leave."""
 
 from collections.abc import Callable
 from functools import partial

@@ -24,7 +24,7 @@ _CONFLICT_EXTRA = 70
 
 
 class Card(View):
-    """``trigger`` runs one of the window's actions by its id."""
+    """The query card. ``trigger`` runs one of the window's actions by its id."""
 
     reshaped = Signal()
     """``wanted_height`` may have changed. It does not from one query to the next."""

@@ -32,7 +32,7 @@ _GRID_ALONE, _HEIGHT_OF_THE_REST, _NARROW = 140, 190, 520
 
 
 class DeskPage(QuestionPage):
-    """It never shows the learner's guess, which would sway the answer and spoil a random check."""
+    """The smooth class's question. It hides the learner's guess, which would bias the answer."""
 
     def __init__(self, store: Store, trigger: Callable[[str], None]) -> None:
         super().__init__(store, trigger)

@@ -1,4 +1,4 @@
-"""What the card's two ways of asking share: the item, the note, and the guard on answers."""
+"""The base of the card's two question pages: the item, the note, and when an answer is taken."""
 
 from collections.abc import Callable
 from functools import partial

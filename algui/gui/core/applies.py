@@ -1,4 +1,4 @@
-"""Tests of a state, by which panels and actions declare where they apply."""
+"""Predicates on a state, by which panels and actions declare when they are available."""
 
 from algui.files.items import has_item
 from algui.session.settings import SMOOTH

@@ -1,4 +1,4 @@
-"""Works states out in the background, so that the window never waits while it draws them."""
+"""Computes a state's cached results in the background, so that drawing it never waits."""
 
 from functools import partial
 

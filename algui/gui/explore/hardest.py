@@ -28,7 +28,7 @@ _ICON = 80
 
 
 class HardestPanel(View):
-    """Follows the pool and the settings, once a drag has ended. Answers do not change it."""
+    """The Hardest tab. It updates with the pool and the settings, but not with answers."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

@@ -36,7 +36,7 @@ class _Subject:
 
 
 class HeatMapper(QObject):
-    """The map stays while its own point is dragged over it, and goes when anything else changes."""
+    """Computes the heat map, and clears it on any change but a drag of its own point."""
 
     changed = Signal()
 

@@ -38,7 +38,7 @@ _INVITATION = "Finds pools on which greedy does badly."
 
 
 class HuntPanel(QWidget):
-    """The hunt goes on while other tabs show. Stopping it keeps its best pool."""
+    """The Hunt tab. A hunt goes on while other tabs show, and stopping it keeps its best pool."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()

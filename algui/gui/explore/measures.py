@@ -19,7 +19,7 @@ _PLACES = 4
 
 
 class MeasuresPanel(View):
-    """Of the pool and the prior, from the first query on. What is not proven reads as a bound."""
+    """The Measures tab, for the pool and the prior. What is not proven reads as a bound."""
 
     def __init__(self, store: Store, analyst: Analyst) -> None:
         super().__init__(store)

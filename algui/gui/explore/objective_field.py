@@ -9,7 +9,7 @@ from algui.lab.objectives import OBJECTIVES, Objective, objective_of
 
 
 class ObjectiveField(QComboBox):
-    """``currentData`` is the objective's name."""
+    """A drop-down list of objectives. ``currentData`` is the chosen one's name."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()

@@ -27,7 +27,7 @@ _TREES = (
 
 
 class PaperForm(QWidget):
-    """Raises ``InputError`` for a state that has no whole tree."""
+    """The options of a tree for a paper. Raises ``InputError`` if the state has no whole tree."""
 
     changed = Signal()
     """``figure`` is new."""

@@ -9,7 +9,7 @@ _LEAST_SECONDS = 2
 
 
 class TimeLeft:
-    """Takes the rate from the first progress on, since loading a model comes before that."""
+    """Estimates the time left, from the first progress report on, when any model has loaded."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock

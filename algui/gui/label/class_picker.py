@@ -15,7 +15,7 @@ _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
 
 class ClassPicker(QFrame):
-    """A click or Enter chooses, and Escape closes it."""
+    """A pop-up list of classes. A click or Enter chooses, and Escape closes it."""
 
     chosen = Signal(int)
 

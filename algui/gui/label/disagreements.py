@@ -12,7 +12,7 @@ from algui.views.wording import counted, named_class
 
 
 class DisagreementsPanel(View):
-    """To answer a row on the card, with any class, settles it too."""
+    """Lists disagreements. Answering such a row on the card, with any class, settles it too."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

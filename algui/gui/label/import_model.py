@@ -10,7 +10,7 @@ from algui.pools.kinds import ColumnKind
 
 
 class ModelNotice(QFrame):
-    """It stands out while a model would have to be downloaded."""
+    """Names the encoder model, and is highlighted if that would have to be downloaded."""
 
     encoder_chosen = Signal(str)
     """The names of the encoders; empty for the default models."""

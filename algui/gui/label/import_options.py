@@ -39,7 +39,7 @@ _ACROSS = 4
 
 
 class Options(QWidget):
-    """Each starts as automatic. Those that the source has no use for are hidden."""
+    """The import options. Each starts as automatic, and those that do not apply are hidden."""
 
     layout_changed = Signal()
     """The source must be read again."""

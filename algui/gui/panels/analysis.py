@@ -47,7 +47,7 @@ _SECTIONS = {
 
 
 class AnalysisPanel(View):
-    """Of the pool and the prior, from the first query on. Answers do not change it."""
+    """The Analysis tab, for the pool and the prior. Answers do not change it."""
 
     def __init__(self, store: Store, analyst: Analyst) -> None:
         super().__init__(store)

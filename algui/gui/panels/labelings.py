@@ -1,4 +1,4 @@
-"""The gallery: every labeling as a thumbnail, with the survivors first."""
+"""The Labelings panel: a thumbnail of every labeling, with those that fit the answers first."""
 
 from functools import lru_cache, partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""The labelings of a state in the order of the gallery, and how each is sketched."""
+"""Orders a state's labelings for the Labelings panel, and says how each thumbnail is drawn."""
 
 import math
 from dataclasses import dataclass

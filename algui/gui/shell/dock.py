@@ -1,4 +1,4 @@
-"""A card of tabs, whose panels are built when they first show."""
+"""A group of tabbed panels, each built when it is first shown."""
 
 from collections.abc import Callable, Iterable
 

@@ -41,7 +41,7 @@ _START_WIDTHS = 236, 300
 
 
 class Window(QMainWindow):
-    """With no ``home`` it reads no preferences and writes neither them nor autosaves."""
+    """The main window. With no ``home`` it uses no preferences and writes no autosaves."""
 
     def __init__(self, store: Store, home: Home | None = None) -> None:
         super().__init__()

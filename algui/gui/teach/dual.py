@@ -31,7 +31,7 @@ _ZOOMS = {Qt.Key.Key_Plus: 1.4, Qt.Key.Key_Equal: 1.4, Qt.Key.Key_Minus: 1 / 1.4
 
 
 class Sphere(QWidget):
-    """Drag or the arrow keys turn it, and the wheel or plus and minus zoom."""
+    """The widget that shows the sphere. Drag or arrows turn it; the wheel, plus and minus zoom."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(accessibleName="Sphere of separators", mouseTracking=True)

@@ -23,7 +23,7 @@ _SAMPLES = 90_000
 
 @dataclass(frozen=True, eq=False)
 class Globe:
-    """A dual as a camera sees it in a rectangle."""
+    """The sphere of separators, projected into a rectangle for painting."""
 
     dual: Dual
     camera: SphereCamera

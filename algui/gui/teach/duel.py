@@ -25,7 +25,7 @@ _BUTTONS = {
 
 
 class DuelPanel(View):
-    """Shows nothing of the rivals until the round is over."""
+    """The Beat greedy tab. It hides greedy's and the optimal results until the round is over."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

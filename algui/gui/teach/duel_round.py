@@ -38,7 +38,7 @@ class Phase(Enum):
 
 
 class Duel(QObject):
-    """While a round is drawn or played the store suggests nothing, and clicks only select.
+    """Runs a round of Beat greedy, during which the strategy's query is hidden.
 
     A round is called off by anything that would make its score unfair: another pool, other
     settings, another answerer, an answer that is not the opponent's, or leaving Teach.

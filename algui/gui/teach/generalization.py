@@ -17,7 +17,7 @@ from algui.session.state import State
 
 
 class GeneralizationPanel(View):
-    """Depends on the pool alone, so answers do not change it."""
+    """The Fresh points tab. It depends on the pool alone, and not on the answers."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

@@ -35,7 +35,7 @@ _MOST_OF_WINDOW = 0.35
 
 
 class LessonBar(QWidget):
-    """Shows itself while a lesson runs, or is being prepared."""
+    """The bar with a step's text. It is visible while a lesson runs or is being prepared."""
 
     def __init__(self, store: Store, tutor: Tutor) -> None:
         super().__init__()

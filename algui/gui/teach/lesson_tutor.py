@@ -14,7 +14,7 @@ from algui.workers import Reporter
 
 
 class Tutor(QObject):
-    """Between steps the app is free to use. Each step then puts the lesson's own state back."""
+    """Steps through a lesson. Each step restores its own state, whatever the user did meanwhile."""
 
     changed = Signal()
 

@@ -46,7 +46,7 @@ _NEEDS_COLUMN = "A race needs the true classes. Open a table that has a column o
 
 
 class RacePanel(View):
-    """A result stays until the pool or the settings change. Answers play no part."""
+    """The Race tab. Its result stays until the pool or the settings change."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

@@ -40,7 +40,7 @@ class Curve:
 
 
 class Chart(Plot):
-    """Each ``show_`` method replaces what was shown. Call it again for a new theme."""
+    """A plot with a legend. Each ``show_`` method refills it; call it again for a new theme."""
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store, name)

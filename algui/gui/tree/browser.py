@@ -28,7 +28,7 @@ _WHILE_PICKED = (
 
 
 class TreeBrowser(TreeView):
-    """Its owner marks it stale while the diagram is of another pool than the store's.
+    """An interactive tree view. Its owner marks it stale while it shows another pool's tree.
 
     Left and Right move through the tree only while a node is picked. Otherwise they answer.
     """

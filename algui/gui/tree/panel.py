@@ -40,7 +40,7 @@ _NOTHING = State(Pool([]))
 
 
 class TreePanel(View):
-    """Only draws. Whatever has to be counted is counted in the background."""
+    """The Query tree panel. It only draws: all counting is done in the background."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

@@ -19,7 +19,7 @@ GLIDE_MS = 260
 
 
 class TreeView(QWidget):
-    """Drag pans. The wheel scrolls, or zooms with Ctrl or if ``wheel_zooms``."""
+    """Shows a diagram. Drag pans; the wheel scrolls, or zooms with Ctrl or if ``wheel_zooms``."""
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__()

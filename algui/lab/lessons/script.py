@@ -29,7 +29,7 @@ _STEP_HEADER = re.compile(r"[ \t]*\[\[[ \t]*step[ \t]*\]\]")
 
 @dataclass(frozen=True)
 class LessonStep:
-    """One of ``VOICES`` with its text, and what is done before it is read."""
+    """One step: what it does, and the text that it then says, asks or reveals."""
 
     place: str
     """As in "circle.toml, step 3 (line 21)"."""
@@ -40,7 +40,7 @@ class LessonStep:
 
 @dataclass(frozen=True)
 class Lesson:
-    """Its first step has a pool, and every question is followed by its reveal."""
+    """A parsed lesson file. Its first step has a pool, and a reveal follows each question."""
 
     path: Path
     title: str

@@ -1,4 +1,4 @@
-"""Turns scores into chances, as boldly as the held-out answers bear out."""
+"""Turns scores into probabilities, calibrated on held-out answers."""
 
 import numpy as np
 

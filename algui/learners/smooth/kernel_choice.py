@@ -1,4 +1,4 @@
-"""Chooses the kernel: a blend of a few recipes, by how well each foretells held-out answers."""
+"""Chooses the kernel: a blend of a few candidates, by how well each predicts held-out answers."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""What the learners of one pool and one list of classes share: the recent results."""
+"""The cache of recent results that the learners of one pool and one list of classes share."""
 
 from functools import cached_property, lru_cache
 
@@ -14,7 +14,7 @@ Answers = tuple[PointAnswer, ...]
 
 
 class Model:
-    """Any thread may ask. Learners keep nothing large themselves, so a long history is cheap."""
+    """A thread-safe cache of results. Learners keep nothing large, so a long history is cheap."""
 
     def __init__(self, pool: Pool, classes: int, names: Floats | None) -> None:
         self._pool, self._names = pool, names if classes > 1 else None

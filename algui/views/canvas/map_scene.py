@@ -24,7 +24,7 @@ _known_regions: WeakKeyDictionary[Learner, tuple[Region, ...]] = WeakKeyDictiona
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MapScene(Scene):
-    """Its ``marks`` tell only which points are skipped."""
+    """The scene under the smooth class. Its ``marks`` tell only which points are skipped."""
 
     labels: Labels
     """The class to draw each point in; ``UNKNOWN`` where there is none, or it is withheld."""

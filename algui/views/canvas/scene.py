@@ -68,7 +68,7 @@ class Certainty:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Points are those of ``state.pool``."""
+    """What there is to draw of a state. Its points are those of ``state.pool``."""
 
     state: State
     marks: Marks

@@ -1,4 +1,4 @@
-"""All that a page must know to play on a pool. It then only filters this list of labelings."""
+"""The data that a page needs to play on a pool. The page's script only filters its labelings."""
 
 import math
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""What a page shows but cannot compute: whole trees, the analysis, the dual view and charts."""
+"""A page's fixed pictures: whole trees, the analysis, the dual view and charts."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""The whole trees that can be exported. Free of Qt, so that a process starts quickly."""
+"""The whole trees that can be exported, built by name."""
 
 from algui.progress import Progress
 from algui.search.analysis import DEFAULT_SECONDS, whole_tree

@@ -24,7 +24,7 @@ _Change = Callable[[State], tuple[State, str]]
 
 
 class Changing(FileTask):
-    """Each change is one undo step."""
+    """The commands that change open work from a file. Each is one undo step."""
 
     def add_file(self) -> None:
         ask = partial(self.ask_source, "Choose the rows to add", "Tables and texts", SUFFIXES)

@@ -15,7 +15,7 @@ _Check = Qt.CheckState
 
 
 class PartDialog(QDialog):
-    """Every class starts ticked."""
+    """Asks which rows to export. Every class starts ticked."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent)

@@ -32,7 +32,7 @@ _Label = Callable[[Path, Path, Reporter], _Said]
 
 
 class Exporting(FileTask):
-    """Each file holds the work as it stood when its command was chosen."""
+    """The export commands. Each writes the work as it stood when the command was chosen."""
 
     def labels(self, classes: list[str] | None = None, answered_only: bool = False) -> None:
         write = partial(self._export, classes=classes, answered_only=answered_only)
