@@ -22,18 +22,11 @@ _USUAL: Recipe = {
     Part.NOISE: 0.05,
 }
 _FAINT: Recipe = {part: 0.4 * weight for part, weight in _USUAL.items()} | {Part.NOISE: 0.05}
-_RECIPES: list[tuple[float, Recipe]] = [
-    (1.0, _USUAL),
-    # Clusters are everything.
-    (0.5, _USUAL | {Part.STRAIGHT: 0.03, Part.CURVED: 0.02, Part.SMOOTHED: 0.1, Part.GRAPH: 1.0}),
-    # Clusters mean little, and a plane nearly fits.
-    (0.3, _FAINT | {Part.STRAIGHT: 0.6, Part.CURVED: 0.4, Part.GRAPH: 0.05}),
-    # The classes overlap.
-    (0.3, _FAINT | {Part.STRAIGHT: 0.3, Part.SMOOTHED: 0.3, Part.GRAPH: 0.15, Part.NOISE: 0.3}),
-    (0.2, _FAINT | {Part.WHITENED: 1.0}),
-    (0.1, _FAINT | {Part.RELEVANT: 1.2}),
-]
-"""Each with its weight before any answer. The last two are not for embeddings."""
+_CLUSTERS = _USUAL | {Part.STRAIGHT: 0.03, Part.CURVED: 0.02, Part.SMOOTHED: 0.1, Part.GRAPH: 1.0}
+_PLANE = _FAINT | {Part.STRAIGHT: 0.6, Part.CURVED: 0.4, Part.GRAPH: 0.05}
+_OVERLAP = _FAINT | {Part.STRAIGHT: 0.3, Part.SMOOTHED: 0.3, Part.GRAPH: 0.15, Part.NOISE: 0.3}
+_WHITENED = _FAINT | {Part.WHITENED: 1.0}
+_FEW_COLUMNS = _FAINT | {Part.RELEVANT: 1.2}
 
 _FEWEST_ANSWERS, _MOST_ANSWERS = 10, 320
 _FOLDS = 5
@@ -44,11 +37,11 @@ _LEAST_SHARE = 0.1
 
 def choose_kernel(layout: Layout, places: Places, labels: Indices, classes: int) -> Kernel:
     """The kernel for answers at these places."""
+    recipes = _recipes(layout)
     if len(labels) < _FEWEST_ANSWERS or np.ptp(labels) == 0:
-        return Kernel(layout, _USUAL)
+        return Kernel(layout, recipes[0][1])
     some = np.sort(np.random.default_rng(0).permutation(len(labels))[:_MOST_ANSWERS])
     trial = _Trial(layout, places[some], labels[some], classes)
-    recipes = _RECIPES if places.plain.shape[1] <= MOST_COLUMNS_TO_WEIGH else _RECIPES[:-2]
     shares = softmax([np.log(prior) + _DECISIVENESS * trial.fit(r) for prior, r in recipes])
     shares[shares < _LEAST_SHARE] = 0
     blend: Recipe = defaultdict(float)
@@ -59,6 +52,17 @@ def choose_kernel(layout: Layout, places: Places, labels: Indices, classes: int)
     return Kernel(
         layout, dict(blend), trial.relevance(everything) if Part.RELEVANT in blend else None
     )
+
+
+def _recipes(layout: Layout) -> list[tuple[float, Recipe]]:
+    """Each recipe that may suit a pool, with its weight before any answer. The first has most."""
+    # Beside numbers, each combination of categories makes a cluster, whatever the classes are.
+    mixed = 0.1 < layout.share_of_categories < 0.9
+    recipes = [(4, _PLANE), (1, _USUAL)] if mixed else [(1, _USUAL), (0.3, _PLANE)]
+    recipes += [(0.5, _CLUSTERS), (0.3, _OVERLAP)]
+    if len(layout.variances) <= MOST_COLUMNS_TO_WEIGH:
+        recipes += [(0.2, _WHITENED), (0.1, _FEW_COLUMNS)]
+    return recipes
 
 
 class _Trial:

@@ -97,9 +97,13 @@ class Layout:
         self.rows[count:] *= (len(points) - count) / max(1, len(probes))
 
         self._centre, self._spread = _scale(pool)
-        plain = self.plain(points[self.landmarks])
+        values = points[self.landmarks]
+        plain = self.plain(values)
         self.variances: Singles = plain.var(axis=0)
         """Of the columns in the plain view."""
+        two_valued = ((values == values.min(axis=0)) | (values == values.max(axis=0))).all(axis=0)
+        self.share_of_categories = self.variances[two_valued].sum() / (self.variances.sum() or 1)
+        """Of the variance. A category is encoded as columns that each take two values."""
         self._width = min(_NEIGHBOURS, count)
         self._search = NearestNeighbors().fit(plain)
         if count > 1:
