@@ -48,7 +48,7 @@ def test_checkpoints_stay_put_and_close_behind():
     for count in range(5000):
         checkpoint = last_checkpoint(count)
         assert last_checkpoint(checkpoint) == checkpoint <= last_checkpoint(count + 1)
-        assert 0 <= count - checkpoint <= min(255, 1 + count // 4)
+        assert 0 <= count - checkpoint <= min(127, 1 + count // 4)
 
 
 def test_held_out_scores_are_those_of_learning_without_the_answer():

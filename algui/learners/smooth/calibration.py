@@ -1,38 +1,54 @@
 """Turns scores into probabilities, calibrated on held-out answers."""
 
+from dataclasses import dataclass
+
 import numpy as np
+from scipy.special import softmax
 
 from algui.arrays import Floats, Indices
 from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.regression import Scores
 
-_USUAL_SHARPNESS = 4.0
-_LOG_FACTORS = np.linspace(-3, 2, 21)
-_LOG_SPREAD = 0.5
+_USUAL_SHARPNESS = 6.0
+_LOG_FACTORS = np.linspace(-2, 1.6, 19)
+_LOG_SPREAD = 0.3
+_SURPRISES = np.array([4e-4, 0.02, 0.05, 0.12, 0.25, 0.5, 0.8])
+_EVIDENCE_FOR_SURPRISES = 2
 _MOST_HELD_OUT = 1_000
-_SURPRISE = 4e-4
-"""The chance that is spread evenly over the classes, whatever the scores."""
 
 
-def chances_of(scores: Scores, sharpness: float) -> Singles:
-    """As (classes, points). Each class's is above 0."""
-    odds: Singles = scores.mean - scores.mean.max(axis=0)
-    odds *= sharpness / np.sqrt(scores.variance)
-    np.exp(np.maximum(odds, -30, out=odds), out=odds)
-    odds *= (1 - _SURPRISE) / odds.sum(axis=0)
-    odds += _SURPRISE / len(odds)
-    return odds
+@dataclass(frozen=True)
+class Calibration:
+    """How scores become chances."""
+
+    sharpness: float
+    """The factor on the scores before a softmax."""
+    surprise: float
+    """The chance that is spread evenly over the classes, whatever the scores."""
+
+    def chances(self, mean: Singles) -> Singles:
+        """As (classes, points), like the scores. Each is above 0."""
+        odds: Singles = mean - mean.max(axis=0)
+        odds *= self.sharpness
+        np.exp(np.maximum(odds, -30, out=odds), out=odds)
+        odds *= (1 - self.surprise) / odds.sum(axis=0)
+        odds += self.surprise / len(odds)
+        return odds
 
 
-def sharpness_of(held_out: Scores, labels: Indices) -> float:
-    """The factor on the scores under which they foretell the held-out answers best."""
-    some = slice(None, None, 1 + len(labels) // _MOST_HELD_OUT)
-    scores = Scores(held_out.mean[:, some], held_out.variance[some])
-    given = labels[some], np.arange(len(scores.variance))
-    options: Floats = _USUAL_SHARPNESS * np.exp(_LOG_FACTORS)
-    fit = np.array([np.log(chances_of(scores, float(s))[given]).sum() for s in options])
-    fit = fit - (_LOG_FACTORS / _LOG_SPREAD) ** 2 / 2
-    return float(np.exp(np.average(np.log(options), weights=np.exp(fit - fit.max()))))
+def calibrate(held_out: Scores, labels: Indices) -> Calibration:
+    """The calibration under which the held-out answers are foretold best."""
+    some = np.arange(0, len(labels), 1 + len(labels) // _MOST_HELD_OUT)
+    mean, given = held_out.mean[:, some], (labels[some], np.arange(len(some)))
+    options = _USUAL_SHARPNESS * np.exp(_LOG_FACTORS)
+    foretold = np.array([Calibration(float(option), 0).chances(mean)[given] for option in options])
+    surprises = _SURPRISES[:, None, None]
+    fit = np.log((1 - surprises) * foretold + surprises / len(mean)).sum(axis=2)
+    fit -= (_LOG_FACTORS / _LOG_SPREAD) ** 2 / 2
+    fit[0] += _EVIDENCE_FOR_SURPRISES
+    best = np.logaddexp.reduce(fit, axis=1).argmax()
+    sharpness = _USUAL_SHARPNESS * np.exp(softmax(fit[best]) @ _LOG_FACTORS)
+    return Calibration(float(sharpness), float(_SURPRISES[best]))
 
 
 def misfit_of(held_out: Scores, labels: Indices) -> Floats:

@@ -6,7 +6,7 @@ from algui.arrays import Floats, Indices
 from algui.learners.smooth.graph import Singles, mixer
 from algui.learners.smooth.layout import Nearest, blocks
 from algui.learners.smooth.posterior import Posterior
-from algui.learners.smooth.regression import Scores, lead
+from algui.learners.smooth.regression import lead
 
 _AFFORDABLE_SIMILARITIES = 2e7
 _LEAST_EXACT_SHARE = 0.05
@@ -25,7 +25,6 @@ class Extension:
         self._predictor = posterior.predictor
         self._layout = layout = posterior.checkpoint.layout
         count, scores = len(layout.landmarks), posterior.watched.scores
-        self._variance = scores.variance[:count]
         self._close_call = np.inf
         share = _AFFORDABLE_SIMILARITIES / len(layout.points) / max(1, len(self._predictor.basis))
         if layout.is_whole or share >= 1:
@@ -42,16 +41,15 @@ class Extension:
         self._misleading = np.zeros(count, np.bool_)
         self._misleading[near[exact_too & (rough.argmax(axis=0) != labels), :3]] = True
 
-    def scores(self, coordinates: Floats, nearest: Nearest) -> Scores:
-        """At some positions, given their nearest landmarks."""
+    def scores(self, coordinates: Floats, nearest: Nearest) -> Singles:
+        """As (classes, positions), given their nearest landmarks."""
         near, shares = nearest
-        variance = (self._variance[near] * shares).sum(axis=1)
         if self._close_call == np.inf:
-            return Scores(self._exact(coordinates, nearest), variance)
+            return self._exact(coordinates, nearest)
         mean = self._rough(self._layout.plain(coordinates), nearest)
         close = (lead(mean) <= self._close_call) | self._misleading[near[:, 0]]
         mean[:, close] = self._exact(coordinates[close], (near[close], shares[close]))
-        return Scores(mean, variance)
+        return mean
 
     def _rough(self, plain: Singles, nearest: Nearest) -> Singles:
         corrections = mixer(*nearest, len(self._off_plane)) @ self._off_plane

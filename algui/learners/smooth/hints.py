@@ -26,7 +26,8 @@ class Hints:
         for _ in range(_GATHERING_ROUNDS):
             # The texts that a name gathers say more about its class than the name alone.
             shares = softmax(_GATHERING_SHARPNESS * self._nearness(layout.places), axis=0)
-            self._aim(meanings + known * _unit(shares @ layout.places.plain), layout.places)
+            gathered = np.where(known, _unit(shares @ layout.places.plain), 0)
+            self._aim(meanings + gathered, layout.places)
 
     def scores(self, places: Places) -> Singles:
         """As (classes, points), on the scale of a one-hot answer, and summing to 0 at a point."""
@@ -36,12 +37,12 @@ class Hints:
     def _aim(self, directions: Singles, pool: Places) -> None:
         nearness = directions @ (pool.plain + pool.smoothed).T
         spread = nearness.std(axis=1, keepdims=True) + 1e-9
-        self._directions: Singles = directions / spread
-        self._usual: Singles = nearness.mean(axis=1, keepdims=True) / spread
+        self._directions = (directions / spread).astype(np.float32)
+        self._usual = (nearness.mean(axis=1, keepdims=True) / spread).astype(np.float32)
 
     def _nearness(self, places: Places) -> Singles:
         """To each class, in standard deviations of the pool's."""
-        return self._directions @ (places.plain + places.smoothed).T - self._usual
+        return np.asarray(self._directions @ (places.plain + places.smoothed).T - self._usual)
 
 
 def _unit(rows: Singles) -> Singles:

@@ -11,13 +11,14 @@ from scipy import sparse
 from algui.arrays import UNKNOWN, Bools, Floats, Indices, Labels, frozen, label_type
 from algui.errors import InputError
 from algui.learners.base import Abilities, Learner, PointAnswer
-from algui.learners.smooth.calibration import chances_of, misfit_of
+from algui.learners.smooth.calibration import misfit_of
 from algui.learners.smooth.extension import Extension
+from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.layout import blocks
 from algui.learners.smooth.model import Model
 from algui.learners.smooth.posterior import Posterior, split
 from algui.learners.smooth.query import division, most_telling
-from algui.learners.smooth.regression import Scores, regress
+from algui.learners.smooth.regression import regress
 from algui.pools.duplicates import first_equal_row
 from algui.pools.pool import Pool
 
@@ -173,17 +174,16 @@ class SmoothLearner(Learner):
             chances[said] += votes[points[some][said]].toarray()
             yield some, chances / chances.sum(axis=1, keepdims=True)
 
-    def _scores_of(self, points: Indices) -> Scores:
-        layout, watched = self.model.layout, self._posterior.watched.scores
+    def _scores_of(self, points: Indices) -> Singles:
+        layout = self.model.layout
         numbers = layout.number_of[points]
-        scores = Scores(watched.mean[:, numbers], watched.variance[numbers])
+        scores = self._posterior.watched.scores.mean.take(numbers, axis=1)
         if len(others := np.flatnonzero(numbers < 0)):
             nearest = layout.nearest_of_points(points[others])
-            found = self._extension.scores(layout.points[points[others]], nearest)
-            scores.mean[:, others], scores.variance[others] = found.mean, found.variance
+            scores[:, others] = self._extension.scores(layout.points[points[others]], nearest)
         return scores
 
-    def _chances_of(self, scores: Scores) -> Floats:
+    def _chances_of(self, scores: Singles) -> Floats:
         """As (points, classes)."""
-        chances = chances_of(scores, self._posterior.checkpoint.sharpness)
+        chances = self._posterior.checkpoint.calibration.chances(scores)
         return np.asarray(chances[: self.classes].T, np.float64)

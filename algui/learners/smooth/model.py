@@ -19,7 +19,7 @@ class Model:
     def __init__(self, pool: Pool, classes: int, names: Floats | None) -> None:
         self._pool, self._names = pool, names if classes > 1 else None
         self._classes = max(2, classes)  # With fewer, the doubt is about a class yet to be met.
-        self.checkpoint = lru_cache(4)(self._checkpoint)
+        self.checkpoint = lru_cache(2)(self._checkpoint)
         self.posterior = lru_cache(6)(self._posterior)
         self.extension = lru_cache(2)(self._extension)
 
@@ -38,7 +38,8 @@ class Model:
         return Checkpoint(self.layout, self._classes, self.hints, answers)
 
     def _posterior(self, answers: Answers) -> Posterior:
-        count = last_checkpoint(len(answers))
+        # The last answer is never in the checkpoint, so all replies to one question share it.
+        count = last_checkpoint(max(0, len(answers) - 1))
         return Posterior(self.checkpoint(answers[:count]), answers[count:])
 
     def _extension(self, answers: Answers) -> Extension:

@@ -12,7 +12,7 @@ import numpy as np
 
 from algui.arrays import Floats, Indices
 from algui.learners.base import PointAnswer
-from algui.learners.smooth.calibration import chances_of, sharpness_of
+from algui.learners.smooth.calibration import calibrate
 from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.hints import Hints
 from algui.learners.smooth.kernel_choice import choose_kernel
@@ -24,6 +24,7 @@ from algui.learners.smooth.regression import (
     Scores,
     covariance_of,
     inverse_root,
+    lead,
     regress,
     targets_of,
 )
@@ -40,7 +41,7 @@ def last_checkpoint(answers: int) -> int:
 
 def _stride(answers: int) -> int:
     """The distance between the checkpoints here: a power of two, up to a quarter of the answers."""
-    return min(1 << max(1, answers.bit_length() - 3), 64 if answers < MOST_EXACT else 256)
+    return min(1 << max(1, answers.bit_length() - 3), 64 if answers < MOST_EXACT else 128)
 
 
 def split(answers: tuple[PointAnswer, ...]) -> tuple[Indices, Indices]:
@@ -71,7 +72,7 @@ class Checkpoint:
         places = layout.of_points(points)
         self.kernel = choose_kernel(layout, places, labels, classes)
         self.regression = regress(self.kernel, hints, places, labels, classes)
-        self.sharpness = sharpness_of(self.regression.held_out, labels)
+        self.calibration = calibrate(self.regression.held_out, labels)
         self._columns: dict[int, tuple[View, Singles]] = {}
 
     def view(self, points: Indices, places: Places) -> View:
@@ -87,12 +88,11 @@ class Checkpoint:
         points = np.unique(np.random.default_rng(self.count).choice(len(layout.points), count))
         points = points[layout.number_of[points] < 0]
         places = layout.of_points(points)
-        surest = np.empty(len(points))
+        leads = np.empty(len(points))
         for some in blocks(len(points), len(self.regression.root)):
             mean = self.regression.predictor.mean(places[some])
-            scores = Scores(mean, np.ones(mean.shape[1], np.float32))
-            surest[some] = chances_of(scores, self.sharpness).max(axis=0)
-        kept = np.argsort(surest)[:_KEPT_FROM_SCREENING]
+            leads[some] = lead(mean)
+        kept = np.argsort(leads)[:_KEPT_FROM_SCREENING]
         return self.view(
             np.concatenate([layout.core, points[kept]]),
             Places.joined([layout.places, places[kept]]),
@@ -173,7 +173,7 @@ class Outlook:
     @cached_property
     def doubt(self) -> Floats:
         """For each point, an estimate of the chance that its likeliest class is wrong."""
-        best = chances_of(self.scores, self.checkpoint.sharpness).max(axis=0)
+        best = self.checkpoint.calibration.chances(self.scores.mean).max(axis=0)
         return np.asarray(1 - best, np.float64)
 
     def covariance(self, few: Indices, many: Indices) -> Singles:
