@@ -42,7 +42,7 @@ class ModelNotice(QFrame):
             names = " and ".join(model.name for model in plan.models)
             text = f"The {things} are read by the model {names}, on this computer."
         else:
-            text = f"The {things} are compared without a download. A model needs fewer answers."
+            text = f"The {things} are compared without a download. A model often does better."
         self.words.setText(text)
         self.switch.setText(f"Compare {plain} instead" if plan.models else "Use the usual model")
         set_role(self, "banner" if plan.missing else "tile")
