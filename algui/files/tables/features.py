@@ -133,6 +133,10 @@ def likely_label_column(sheet: Sheet, items: Items) -> int | None:
     taken = (items.id_column, items.text_column, items.image_column)
     free = [place for place in sheet.used if place != items.id_column]
     found = _class_columns(sheet, free)
+    if sheet.is_headed:  # A named column, such as "channel", needs more than a few values.
+        found = [place for place in found if _is_named_like_classes_or_binary(sheet, place)]
+    else:
+        found += [place for place in free[-1:] if place not in sheet.numeric]
     if items.image_column is not None:
         found += Header(sheet.header, "").matches("folder")
     found.sort(key=lambda place: not _LABEL_NAME.fullmatch(key(sheet.header[place])))
@@ -223,6 +227,11 @@ def _class_columns(sheet: Sheet, features: Sequence[int]) -> list[int]:
             if few and len(cells) > 3 and (small or words):
                 found.append(place)
     return found
+
+
+def _is_named_like_classes_or_binary(sheet: Sheet, place: int) -> bool:
+    name, values = key(sheet.header[place]), {key(cell) for cell in sheet.sample[place]}
+    return bool(_LABEL_NAME.fullmatch(name) or _CLASS_NAME.fullmatch(name)) or values == {"0", "1"}
 
 
 def _why_left_out(sheet: Sheet, place: int, cells: list[Cell]) -> str | None:
