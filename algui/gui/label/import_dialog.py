@@ -290,7 +290,7 @@ class ImportDialog(QDialog):
     def _show_roles(self, content: Content, plan: Plan) -> None:
         fields = self.options.roles
         learned = () if content.array and content.sheet else plan.features
-        roles = {fields["id_column"].currentData(): "id"}
+        roles = {fields["id_column"].currentData(): "row's name"}
         answers = self.classes.answered.isChecked()
         roles[self.classes.column.currentData()] = "your answers" if answers else "kept hidden"
         shown = {} if self.options.as_table.isChecked() else roles

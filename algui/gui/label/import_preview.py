@@ -17,7 +17,8 @@ _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LEARNED = "learned from"
 _PICTURE_PIXELS = 44
-_WIDEST_COLUMN, _WIDEST_OF_FEW = 220, 400
+_NARROW_COLUMN, _WIDEST_COLUMN, _ROOM = 100, 220, 510
+"""A long column is wider than the widest only where few others share the room."""
 
 
 class Preview(QTableView):
@@ -48,7 +49,7 @@ class Preview(QTableView):
         cells.uses, cells.pictures = {}, None
         cells.endResetModel()
         width = self.fontMetrics().horizontalAdvance
-        widest = _WIDEST_OF_FEW if len(titles) < 3 else _WIDEST_COLUMN
+        widest = max(_WIDEST_COLUMN, _ROOM - _NARROW_COLUMN * (len(titles) - 1))
         for place, title in enumerate(titles[:100]):
             texts = [_LEARNED, title, *(str(row[place])[:100] for row in rows[:20])]
             self.setColumnWidth(place, min(widest, max(map(width, texts)) + 14))

@@ -229,6 +229,18 @@ def test_a_full_column_of_classes_names_them_and_is_neither_learned_from_nor_ans
     assert (dialog.state.pool.items.features, dialog.state.classes) == ((1, 2, 0), ())
 
 
+@pytest.mark.parametrize(
+    ("header", "rows", "guess"),
+    [
+        ("size,channel\n", "1.5,mail\n2.5,chat\n", "None"),
+        ("size,spam\n", "1.5,0\n2.5,1\n", "spam"),
+        ("", "1.5,2.5,cat\n2.5,3.5,dog\n", "column 3"),
+    ],
+)
+def test_an_ordinary_category_is_not_taken_for_labels(dialog_of, header, rows, guess):
+    assert dialog_of(header + rows * 4).classes.column.currentText() == guess
+
+
 def test_labeling_that_was_begun_goes_on_under_more_classes(dialog_of):
     dialog = dialog_of("a,b,label\n1,2,cat\n2,3,\n4,1,dog\n5,5,\n")
     state = started(dialog, "emu, dog, cat\n")
