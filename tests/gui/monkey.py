@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
+from algui.files.items import row_id
 from algui.files.work.session_file import load_state
 from algui.gui.core.applies import is_smooth
 from algui.gui.core.jobs import Job
@@ -159,7 +160,8 @@ class Monkey:
             if is_smooth(state):
                 shown = f"{card.desk.where.full_text} "
                 assert len(card.desk.grid.buttons) == len(state.classes)
-            assert f" {question.row} " in shown
+            name = state.pool.table is not None and row_id(state.pool, question.row)
+            assert f" {name or question.row} " in shown
             assert state.pool.items or state.pool.point_of_row[question.row] >= 0
         if window.status.figures.property("role") != "remark":
             assert window.status.figures.full_text == " · ".join(figures(store))
