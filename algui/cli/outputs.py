@@ -61,7 +61,7 @@ class Outputs:
                 "--only and --answered-only choose the rows of --out, so they need it."
             )
         self._classes(state)
-        for path in filter(None, (self.out, self.line)):
+        for path in [str(path) for path in (self.out, self.line) if path]:
             if os.path.realpath(path) in map(os.path.realpath, inputs):
                 raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
         if self.out:
