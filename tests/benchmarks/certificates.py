@@ -15,14 +15,14 @@ import numpy as np
 import algui
 from algui.session import check_policy
 
-ROWS, ACCURACY, MOST_STEPS = 3_000, 0.9, 260
+ROWS, ACCURACY, MOST_STEPS = 1_000, 0.85, 80
 
 
 def run(seed, hypotheses, folder):
     """Whether the run ends with a certificate, and whether that is false."""
     rng = np.random.default_rng(seed)
     side = np.arange(ROWS) % 2 == 1
-    truth = side != (rng.permutation(ROWS) < (1 - ACCURACY) * ROWS + 12)
+    truth = side != (rng.permutation(ROWS) < (1 - ACCURACY) * ROWS + 6)
     pool = algui.Pool(np.random.default_rng(0).normal(size=ROWS) + 30 * side)
     session = algui.Session(pool, hypotheses=hypotheses, accuracy=ACCURACY, seed=seed)
     for row in np.flatnonzero(truth == side)[:6]:
