@@ -18,13 +18,15 @@ STAKES = {0.97: 0.4, 0.8: 0.4, 0.5: 0.2}
 
 _FIRST_SHARE = 0.8
 _LEAST_ANSWERS = 16
-_USUAL_OVERSTATEMENT = 1.35
+_USUAL_OVERSTATEMENT = 1.2
 """The factor by which a learner that is nearly done tends to overstate its error."""
+_DISTRUST = 1.25
+"""Each round that failed shows that the estimate was too low."""
 _TOO_CLOSE = 0.85
 """No round begins while the error is thought to be this share of the allowed one."""
 _PATIENCE = 30
 """In a large pool, the estimate is halved after this many answers over the allowed error."""
-_HOPELESS_LOG_WEALTH = -2.5
+_HOPELESS_LOG_WEALTH = -2.3
 
 
 def risk(number: int) -> float:
@@ -44,6 +46,7 @@ def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Ro
     if earlier and answered < earlier[-1].answered + min(answered / 3, left / 4) + _LEAST_ANSWERS:
         return False
     share = (1 - learner.expected_accuracy) / _USUAL_OVERSTATEMENT / allowed
+    share *= _DISTRUST ** min(len(earlier), 3)
     if answered < left / 4:
         # An estimate that is stuck too high must not put the checks off for ever.
         share /= 1 + (answered * allowed / _PATIENCE) ** 2

@@ -24,7 +24,8 @@ _USUAL: Recipe = {
 _FAINT: Recipe = {part: 0.4 * weight for part, weight in _USUAL.items()} | {Part.NOISE: 0.05}
 _CLUSTERS = _USUAL | {Part.STRAIGHT: 0.03, Part.CURVED: 0.02, Part.SMOOTHED: 0.1, Part.GRAPH: 1.0}
 _PLANE = _FAINT | {Part.STRAIGHT: 0.6, Part.CURVED: 0.4, Part.GRAPH: 0.05}
-_OVERLAP = _FAINT | {Part.STRAIGHT: 0.3, Part.SMOOTHED: 0.3, Part.GRAPH: 0.15, Part.NOISE: 0.3}
+_BLURRED_PLANE = _PLANE | {Part.NOISE: 0.3}
+_OVERLAP = _FAINT | {Part.STRAIGHT: 0.3, Part.SMOOTHED: 0.3, Part.GRAPH: 0.15, Part.NOISE: 0.5}
 _WHITENED = _FAINT | {Part.WHITENED: 1.0}
 _FEW_COLUMNS = _FAINT | {Part.RELEVANT: 1.2}
 
@@ -55,10 +56,12 @@ def choose_kernel(layout: Layout, places: Places, labels: Indices, classes: int)
 
 
 def _recipes(layout: Layout) -> list[tuple[float, Recipe]]:
-    """Each recipe that may suit a pool, with its weight before any answer. The first has most."""
+    """The recipes that may suit a pool, each with its prior weight. The first one begins a run."""
     # Beside numbers, each combination of categories makes a cluster, whatever the classes are.
-    mixed = 0.1 < layout.share_of_categories < 0.9
-    recipes = [(4, _PLANE), (1, _USUAL)] if mixed else [(1, _USUAL), (0.3, _PLANE)]
+    if 0.1 < layout.share_of_categories < 0.9:
+        recipes = [(1.5, _PLANE), (3, _BLURRED_PLANE), (1, _USUAL)]
+    else:
+        recipes = [(1, _USUAL), (0.3, _PLANE)]
     recipes += [(0.5, _CLUSTERS), (0.3, _OVERLAP)]
     if len(layout.variances) <= MOST_COLUMNS_TO_WEIGH:
         recipes += [(0.2, _WHITENED), (0.1, _FEW_COLUMNS)]
