@@ -15,6 +15,8 @@ from algui.views.tree.explored import origins
 from algui.workers import Reporter
 
 _PAUSE_MS = 700
+_RELEARNED = 3
+"""About as many questions as are in view. More would crowd out the learner's recent results."""
 
 
 class ClassGrower(QObject):
@@ -64,7 +66,7 @@ class ClassGrower(QObject):
 
     def _read(self, *, relearn: bool) -> None:
         self._job.cancel()
-        if self._tree and (tasks := self._tree.tasks(relearn=relearn)):
+        if self._tree and (tasks := self._tree.tasks(relearn=_RELEARNED * relearn)):
             self._job.start(partial(_work, tasks))
 
     def _record(self, found: list[tuple[Question, Floats]]) -> None:

@@ -23,7 +23,6 @@ _CLASSES_IN_TIP = 6
 _PITCH = 40
 _NAME_WIDTH, _ITEM_WIDTH = 72, 230
 _MOST_UNREAD = 4
-_MOST_RELEARNED = 8
 _RELEARN_CELLS = 1_000_000
 """Points times answers, beyond which an old question's chances are not worth learning again."""
 
@@ -76,10 +75,11 @@ class ClassTree:
             if question not in self._chances:
                 self._unread[question] = state.learner
 
-    def tasks(self, *, relearn: bool = False) -> list[Task]:
+    def tasks(self, *, relearn: int = 0) -> list[Task]:
         """How to find the chances that are missing, the latest first. Any thread may run them.
 
-        Those of questions that were never followed need a learner each, and so ``relearn``.
+        Those of questions that were never followed need a learner each, so only the last
+        ``relearn`` questions get one.
         """
         state, point_of_row = self.state, self.state.pool.point_of_row
         tasks: dict[Question, Callable[[], Floats]] = {
@@ -87,7 +87,7 @@ class ClassTree:
             for question, learner in self._unread.items()
         }
         if relearn and len(state.pool.points) * len(state.learned) <= _RELEARN_CELLS:
-            for place, answer in list(enumerate(state.learned))[-_MOST_RELEARNED:]:
+            for place, answer in list(enumerate(state.learned))[-relearn:]:
                 question = place, answer.row
                 if question not in self._chances and answer.origin is not Origin.IMPORT:
                     tasks.setdefault(question, partial(_earlier_chances, state.learner, place))

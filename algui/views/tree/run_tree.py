@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from algui.session.settings import SMOOTH
 from algui.session.state import State
-from algui.views.tree.class_tree import ClassTree
+from algui.views.tree.class_tree import MOST_QUESTIONS, ClassTree
 from algui.views.tree.diagram import Diagram
 from algui.views.tree.explored import Explored, findings
 
@@ -23,7 +23,7 @@ class RunTree:
         tree = self._tree
         if isinstance(tree, ClassTree):
             tree.follow(state, asked)
-            for question, task in tree.tasks(relearn=True):
+            for question, task in tree.tasks(relearn=MOST_QUESTIONS):
                 tree.record(question, task())
             return tree.diagram()
         tree.follow(state, suggesting=asked is not None or state.outcome.query is None)

@@ -21,6 +21,7 @@ def open_panel(make_store, show):
     def open_panel(state, answers=0):
         panel = show(TreePanel(make_store(state)), 420, 300)
         for _ in range(answers):
+            panel.settle()
             answer(panel)
         panel.settle()
         return panel
@@ -102,7 +103,7 @@ def test_resumed_work_shows_the_chances_that_the_live_run_showed(open_panel):
 
 
 def test_changing_an_answer_recomputes_the_later_chances(open_panel):
-    panel = open_panel(tickets(budget=50), answers=5)
+    panel = open_panel(tickets(budget=50), answers=4)
     first, before = panel.store.state.answers[0], panel.tree.diagram.notes
     panel.store.apply(lambda state: edits.answer(state, first.row, (first.label + 1) % 3))
     panel.settle()
