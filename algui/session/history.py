@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from algui.session.answer import Origin
 from algui.session.state import State
 
 _CACHED_STATES = 8
@@ -32,7 +31,7 @@ class History:
 
     def push(self, state: State) -> None:
         """Make ``state`` current, as one undo step. An equal state is no step."""
-        if state == self.state and _givers(state) == _givers(self.state):
+        if not is_change(self.state, state):
             return
         self._go(+1, state)
         del self._states[self._position + 1 :]
@@ -60,6 +59,7 @@ class History:
         return True
 
 
-def _givers(state: State) -> list[tuple[Origin, str]]:
-    """Who gave each answer, which the equality of answers leaves out."""
-    return [(answer.origin, answer.by) for answer in state.answers]
+def is_change(old: State, new: State) -> bool:
+    """Whether two states differ, be it only in who gave an answer, which equality leaves out."""
+    pairs = zip(old.answers, new.answers, strict=False)
+    return old != new or any((a.origin, a.by) != (b.origin, b.by) for a, b in pairs)

@@ -7,7 +7,8 @@ import time
 import pytest
 
 from algui.gui.core.jobs import Job
-from algui.session import pool_edits
+from algui.session import edits, pool_edits
+from algui.session.answer import Origin
 from algui.workers import in_process
 
 
@@ -82,3 +83,9 @@ def test_closing_the_window_leaves_no_process(make_window, qtbot):
     qtbot.waitUntil(lambda: len(set(multiprocessing.active_children()) - before) == 2)
     window.close()
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_a_person_who_agrees_with_a_simulated_answer_takes_its_place(store):
+    store.apply(lambda state: edits.answer(state, 0, True, origin=Origin.SIMULATION))
+    store.apply(lambda state: edits.answer(state, 0, True, by="checker"))
+    assert [(a.origin, a.by) for a in store.state.answers] == [(Origin.PERSON, "checker")]

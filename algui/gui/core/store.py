@@ -12,7 +12,7 @@ from algui.gui.core.values import Value
 from algui.gui.core.view_state import ViewState
 from algui.session.answer import Origin
 from algui.session.edits import Edit
-from algui.session.history import History
+from algui.session.history import History, is_change
 from algui.session.questions import reply
 from algui.session.state import State
 from algui.workers import Reporter
@@ -227,7 +227,7 @@ class Store(QObject):
 
     def _commit(self, state: State) -> None:
         self.view.outlook.reuse_for(state)
-        if state != self._head:
+        if is_change(self._head, state):
             self._pending.append(state)
         self._show(self._head)
 

@@ -95,7 +95,7 @@ class RowView(QTableView):
     def index_of(self, place: int) -> QModelIndex:
         return self._model.index(*divmod(place, self.across))
 
-    def go_to(self, place: int, modifiers: _Modifier = _Modifier.NoModifier) -> None:
+    def go_to(self, place: int, modifiers: Qt.KeyboardModifier = _Modifier.NoModifier) -> None:
         """Move the cursor, and select as a click with these keys held would."""
         if not len(self.rows) or self.cells.listing.state.pool is not self.store.state.pool:
             return
