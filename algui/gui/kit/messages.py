@@ -6,6 +6,7 @@ _ASIDE = re.compile(r" \(--[a-z]+[^)]*\)")
 _IN_THE_WINDOW = {
     ", or name it as existing labels or as the true answers": ", or choose it as Existing labels",
     "choose the features": "untick it",
+    "is one, say so": "is one, set Header under More options",
     "use --labels": "choose it as Existing labels",
     "use --missing fill": "set Missing values under More options",
     "use --quotes": "set Quotes under More options",
