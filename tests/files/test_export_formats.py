@@ -126,6 +126,17 @@ def test_classes_notes_and_names_stay_text(tmp_path, suffix):
     assert found == wanted
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl", ".parquet"])
+def test_half_of_an_emoji_does_not_stop_an_export(tmp_path, suffix):
+    state, path = state_of(("a\ud83d",), [("cut \ud83d",)]), tmp_path / f"a{suffix}"
+    if suffix == ".xlsx":
+        export_labels(state, path)
+        header, row = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        assert (header[0], row[0]) == ("a?", "cut ?")
+    else:
+        assert exported(state, path)[0]["a?"] == "cut ?"
+
+
 def test_a_row_without_features_keeps_its_answer(line, tmp_path):
     assert str(export_labels(line, tmp_path / "a.csv")).endswith(
         "a.csv: 9 labeled, 1 not. 4 of the labels are only predicted."

@@ -58,7 +58,8 @@ def write_parquet(path: Path, table: LabeledTable) -> None:
         datetime.time: pa.time64("us"),
         datetime.timedelta: pa.duration("us"),
     }
-    schema = pa.schema(zip(typed.header, map(arrow_types.get, typed.types), strict=True))
+    names = (name.encode(errors="replace").decode() for name in typed.header)
+    schema = pa.schema(zip(names, map(arrow_types.get, typed.types), strict=True))
     batches = (
         pa.record_batch(list(map(_for_arrow, columns, typed.types)), schema=schema)
         for columns in typed.blocks()

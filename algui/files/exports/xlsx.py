@@ -60,6 +60,11 @@ def write_xlsx(path: Path, table: LabeledTable) -> None:
     path.write_bytes(packed.getbuffer())
 
 
+def _encodable(text: str) -> str:
+    """Half of an emoji, which JSON can hold, becomes "?" as in the other formats."""
+    return text.encode(errors="replace").decode()
+
+
 class _SheetWriter:
     def __init__(self, book: Any, header: Row, mark: str) -> None:
         self._sheet, self._mark = book.add_worksheet("Labels"), mark
@@ -68,13 +73,13 @@ class _SheetWriter:
         bold = book.add_format({"bold": True})
         for place, name in enumerate(map(str, header)):
             self._sheet.set_column(place, place, min(40, max(12, len(name) + 3)))
-            self._sheet.write_string(0, place, name, bold)
+            self._sheet.write_string(0, place, _encodable(name), bold)
 
     def write(self, line: int, place: int, cell: Cell, numeric: bool, feature: bool) -> None:
         if isinstance(cell, str):
             if cell and not ((numeric or feature) and self._as_number(line, place, cell, feature)):
                 TooLargeError.check(len(cell), _MAX_TEXT, "characters in an xlsx cell", _ADVICE)
-                self._sheet.write_string(line, place, cell)
+                self._sheet.write_string(line, place, _encodable(cell))
         elif isinstance(cell, bool):
             self._sheet.write_boolean(line, place, cell)
         elif isinstance(cell, int | float):
