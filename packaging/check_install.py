@@ -66,6 +66,7 @@ class Program:
         """Run a command, which must succeed, and return its output."""
         # Neither the checkout nor cached vectors may hide a fault.
         variables = os.environ | {"PYTHONPATH": "", "ALGUI_CACHE_DIR": "cache"}
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command compiles every library.
         done = subprocess.run(
             [*self.command, *words.split(), *more],
             cwd=self.folder,
