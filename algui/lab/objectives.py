@@ -14,7 +14,7 @@ from algui.pools.pool import Pool
 from algui.search.costs import Costs
 from algui.search.effort import Effort, ExhaustedError
 from algui.search.grow import greedy_tree
-from algui.search.own_strategy import strategy_name
+from algui.search.own_strategy import describe_raised, strategy_name
 from algui.search.tree import Queries
 
 PROOF_STEPS = 3_000_000
@@ -87,9 +87,7 @@ def own_score(pool: Pool, objective: Objective) -> Score:
     try:
         value = objective.function(pool)
     except Exception as error:
-        raise InputError(
-            f"The objective {objective.name} raised {type(error).__name__}: {error}"
-        ) from error
+        raise InputError(f"The objective {objective.name} {describe_raised(error)}") from error
     if not isinstance(value, Real) or not abs(cast(float, value)) <= sys.float_info.max:
         raise InputError(
             f"The objective {objective.name} returned {reprlib.repr(value)}, "

@@ -1,8 +1,10 @@
 """Strategies that a user writes as Python functions."""
 
 import reprlib
+import traceback
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -109,13 +111,22 @@ def strategy_name(strategy: str | Callable[..., object]) -> str:
     return str(getattr(strategy, "__name__", type(strategy).__name__))
 
 
+def describe_raised(error: Exception) -> str:
+    """What a user's function raised and in which of its lines, for callers with no traceback."""
+    package = Path(__file__).parents[1]
+    frames = traceback.extract_tb(error.__traceback__)
+    own = next((f for f in frames if not Path(f.filename).is_relative_to(package)), None)
+    where = f" in line {own.lineno} of {Path(own.filename).name}" if own else ""
+    return f"raised {type(error).__name__}{where}: {error}"
+
+
 def own_query(strategy: OwnStrategy, learner: Knowledge, askable: Bools, seed: int) -> int:
     """The point that a user's function picks; an ``InputError`` that names it if it fails."""
     view, name = StrategyView(learner, askable, seed), strategy_name(strategy)
     try:
         row = strategy(view)
     except Exception as error:
-        raise InputError(f"The strategy {name} raised {type(error).__name__}: {error}") from error
+        raise InputError(f"The strategy {name} {describe_raised(error)}") from error
     if isinstance(row, bool) or not isinstance(row, int | np.integer) or row not in view.rows:
         raise InputError(
             f"The strategy {name} returned {reprlib.repr(row)}, which is not one of view.rows."

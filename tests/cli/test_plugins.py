@@ -41,6 +41,8 @@ def test_a_race_includes_the_plugin_and_names_what_fails(algui):
     result = algui(f"race {CIRCLE} --targets 1")
     assert "Last" in result.stdout
     assert "strategy broken raised ZeroDivisionError" in result.stderr
+    line = PLUGIN.splitlines().index("    return 1 / 0") + 1
+    assert f"ZeroDivisionError in line {line} of mine.py: " in result.stderr
     assert "strategy broken raised" in algui(f"tree {CIRCLE} --strategy broken", status=2).stderr
     assert "'Last'" in algui.refuses(f"tree {CIRCLE} --strategy lost")
 
