@@ -68,6 +68,19 @@ def test_the_arrows_step_while_presenting_and_answer_nothing(make_window, qtbot)
         assert (tutor.index, window.store.state) == (index, tutor.slides[index].state)
 
 
+def test_the_thumbnails_stay_when_counting_labelings_is_presented(make_window, qtbot):
+    window = make_window()
+    tutor, _ = start(window, "2-counting-labelings")
+    thumbnails = window.panel("labelings")
+    qtbot.keyClick(window, Key.Key_F5)
+    assert window.store.view.presenting.value
+    for _ in range(2):
+        qtbot.wait(20)
+        assert thumbnails.isVisible()
+        assert thumbnails.height() > window.height() / 3
+        tutor.step(+1)
+
+
 def test_the_open_work_comes_back_with_its_history_and_its_file_untouched(make_window, tmp_path):
     window = make_window(home=Home())
     store = window.store
