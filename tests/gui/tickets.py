@@ -21,5 +21,7 @@ def tickets(classes=TEAMS, hypotheses="smooth", **settings):
     points = centres + np.random.default_rng(0).normal(size=centres.shape)
     rows = [(f"ticket text {row}", "mail", TEAMS[true_class(row)]) for row in range(_ROWS)]
     items = Items(header=("text", "channel", "team"), rows=rows, text_column=0, label_column=2)
+    if hypotheses == "smooth" and not settings:
+        settings = {"budget": _ROWS}  # Without a rule, such clear clusters end after three answers.
     chosen = Settings(classes=tuple(classes), hypotheses=hypotheses, **settings)
     return State(Pool(points, items=items), chosen)
