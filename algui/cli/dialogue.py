@@ -12,7 +12,7 @@ from algui.cli import typed
 from algui.cli.agenda import Agenda
 from algui.cli.item import item
 from algui.cli.output import console, printable, say, table
-from algui.cli.summary import findings
+from algui.cli.summary import disagreement_lines, findings
 from algui.errors import InputError
 from algui.files.items import row_summary, row_title
 from algui.session import checks, edits
@@ -81,7 +81,15 @@ class Dialogue:
             return self._show_question(self._question)
         if self._state.outcome.status is Status.CONFLICT:
             return self._show_conflict()
-        return self._show_offers() if self._interactive else {}
+        if self._state.disagreements:
+            say("\n" + "\n".join(disagreement_lines(self._state)), "yellow")
+            say("To settle one, type its row and its class.")
+        elif not self._interactive:
+            return {}
+        return self._show_offers() if self._interactive else {"": self._finish()}
+
+    def _finish(self) -> Choice:
+        return Choice("finish", lambda: self._state)
 
     def _show_question(self, question: Question) -> dict[str, Choice]:
         state, pool = self._state, self._state.pool
@@ -106,9 +114,11 @@ class Dialogue:
         rows = state.outcome.conflict
         self._list(rows)
         if rows:
+            keys = zip(typed.class_keys(state.classes), state.classes, strict=True)
+            first, second = (key or name for key, name in keys)
             say(
-                f'Change an answer, as in "{rows[0]} p" or "{rows[0]} n", '
-                f'or keep one as an exception, as in "{rows[0]} x".'
+                f'Change an answer, as in "{rows[0]} {second}" or "{rows[0]} {first}", or keep one '
+                f'as an exception, as in "{rows[0]} {typed.command_key("x", state.classes)}".'
             )
         choices = {"t": Choice("tolerate wrong answers", partial(edits.go_tolerant, state))}
         if state.learner.can.draw_line:
@@ -136,7 +146,7 @@ class Dialogue:
             offers["m"] = Choice(
                 f"ask {MORE_ANSWERS} more", partial(edits.configure, state, **more)
             )
-        return offers | {"": Choice("finish", lambda: state)}
+        return offers | {"": self._finish()}
 
     def _double_check(self) -> State:
         self._agenda.double_check = True
@@ -157,7 +167,7 @@ class Dialogue:
         elif self._question:
             named = zip(typed.class_keys(classes), classes, strict=True)
             parts = [f"[{key}] {name}" if key else f"[{name}]" for key, name in named]
-            parts = parts[::-1] if len(classes) == 2 else parts
+            parts = parts[::-1] if "p" in typed.class_keys(classes) else parts
         texts = {key: choice.text for key, choice in choices.items()} | {"u": "undo", "q": "quit"}
         parts += [f"[{typed.command_key(k, classes) or 'Enter'}] {t}" for k, t in texts.items()]
         return "  ".join([*parts, "[?] > "])
@@ -168,7 +178,7 @@ class Dialogue:
         while True:
             line = self._read(self._prompt(choices))
             word = "/q" if line is None else typed.tidy(line)
-            key = typed.command_of(word) if typed.class_of(word, classes) is None else None
+            key = typed.command_of(word) if self._class_of(word) is None else None
             if key == "q" or (key == "" and key in choices):
                 return False
             if key in ("u", "r"):
@@ -211,6 +221,8 @@ class Dialogue:
         match verb.casefold():
             case "/new":
                 return runnable(class_edits.add_class(state, rest))
+            case "/rename" | "/merge" if not (first and second):
+                raise InputError(f"Put = between the two names: {verb} A = B")
             case "/rename":
                 return class_edits.rename_class(state, first, second)
             case "/merge":
@@ -223,9 +235,9 @@ class Dialogue:
 
     def _answered(self, line: str) -> State | None:
         state, word = self._state, typed.tidy(line)
-        label = typed.class_of(word, state.classes)
+        label = self._class_of(word)
         if label is None and (named := re.fullmatch(r"(\d{1,9}) (.+)", word)):
-            row, label = int(named[1]), typed.class_of(named[2], state.classes)
+            row, label = int(named[1]), self._class_of(named[2])
             if label is not None:
                 return edits.answer(state, row, label, by=self._by)
             if typed.command_of(named[2]) == "x":
@@ -242,6 +254,9 @@ class Dialogue:
                 f"{word[:40]!r} is not a choice here, so nothing changed. ? lists them."
             )
         return reply(state, self._question, label, by=self._by)
+
+    def _class_of(self, word: str) -> int | None:
+        return typed.class_of(word, self._state.classes, piped=not self._interactive)
 
     def _read(self, prompt: str) -> str | None:
         """The next line; None at the end of the input."""

@@ -10,6 +10,7 @@ from algui.cli import options
 from algui.cli.output import facts, progress_bar, report, say
 from algui.cli.outputs import pasteable
 from algui.cli.source import Source
+from algui.cli.summary import disagreement_lines, disagreements
 from algui.errors import InputError
 from algui.files.atomic import check_target
 from algui.files.exports.line import label_with_line, read_line
@@ -97,23 +98,12 @@ def merge(work: Path, other: Path, as_json: bool) -> None:
     with SessionFile.open(work) as file:
         merged = merge_answers(file.state, theirs, other.name)
         file.save(state := merged.state)
-    ours = {answer.row: answer for answer in state.answers}
-    disagreements = [
-        {
-            "row": answer.row,
-            "ours": state.classes[ours[answer.row].label],
-            "theirs": state.classes[answer.label],
-            "by": answer.by,
-        }
-        for answer in state.disagreements
-    ]
-    lines = ["Row {row}: {ours} here, but {theirs} by {by}.".format(**one) for one in disagreements]
-    if lines:
+    if lines := disagreement_lines(state):
         lines.append(
             f'To settle one, run "algui label {pasteable(work)}" and type its row and its class, '
             "or use the window's Answers panel."
         )
-    data = {"added": merged.added, "agreed": merged.agreed, "disagreements": disagreements}
+    data = {"added": merged.added, "agreed": merged.agreed, "disagreements": disagreements(state)}
     report(as_json, data, merge_summary(merged), *lines)
 
 

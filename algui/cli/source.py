@@ -89,7 +89,7 @@ class Source:
 
     def configured(self, state: State) -> State:
         """The state with the given settings and class names."""
-        state = edits.configure(state, **self.settings)
+        state = edits.configure(state, **{**self._outdated(state), **self.settings})
         if self.weights:
             state = edits.configure(state, prior=read_weights(self.weights))
         with blamed(self.name):
@@ -97,15 +97,31 @@ class Source:
             _ = state.first_learner
         return state
 
+    def _outdated(self, state: State) -> dict[str, Any]:
+        """What replaces saved settings that would defeat the given ones, and have no off switch."""
+        changes: dict[str, Any] = {}
+        if "accuracy" in self.settings and state.settings.accuracy is None:
+            changes |= edits.WITHOUT_LIMITS
+        after = replace(state, settings=replace(state.settings, **{**changes, **self.settings}))
+        if after.hypotheses == SMOOTH != state.hypotheses:
+            changes |= edits.WITHOUT_A_LINE
+        return changes
+
     def _with_classes(self, state: State) -> State:
         names, positive = self.roles.classes, self.roles.positive
         if names is None and self.oracle is not None:
             if positive is None and not state.answers:
                 names = self._oracle_classes(state)
-            elif len(state.classes) == 2 and positive == state.classes[0]:
+            elif len(state.classes) == 2 and positive == state.classes[0] and not state.answers:
                 # The oracle turns the pool's own classes round, so their names would lie.
                 return pool_edits.describe(state, classes=About().classes)
-        return state if names in (None, state.classes) else edits.configure(state, classes=names)
+        if names in (None, state.classes):
+            return state
+        new = edits.configure(state, classes=names)
+        for old, now in sorted({(label, new.said[row]) for row, label in state.said.items()}):
+            if state.classes[old].casefold() != new.classes[now].casefold():
+                say(f"The answers {state.classes[old]!r} are now {new.classes[now]!r}.", "yellow")
+        return new
 
     def _oracle_classes(self, state: State) -> tuple[str, ...]:
         """The values in the oracle's column, in the order of the state's classes if they agree."""
@@ -182,7 +198,7 @@ class Source:
     def _refuse_reading_options(self, kind: str) -> None:
         roles = replace(self.roles, classes=None)
         if self.oracle is not None:
-            roles = replace(roles, positive=None)
+            roles = replace(roles, positive=None, unlabeled=None)
         if roles != Roles() or self.layout != Layout() or self.items:
             raise InputError(
                 f"{self.name} is {kind}, so the options for reading a table do not apply to it."

@@ -44,6 +44,26 @@ def findings(state: State) -> list[str]:
     return [*filter(None, sentences), *words.caveats(state)]
 
 
+def disagreements(state: State) -> list[dict[str, object]]:
+    """The colleagues' answers that are not settled yet, each beside this work's own."""
+    return [
+        {
+            "row": answer.row,
+            "ours": state.classes[state.said[answer.row]],
+            "theirs": state.classes[answer.label],
+            "by": answer.by,
+        }
+        for answer in state.disagreements
+    ]
+
+
+def disagreement_lines(state: State) -> list[str]:
+    """The same, in a sentence each."""
+    return [
+        "Row {row}: {ours} here, but {theirs} by {by}.".format(**d) for d in disagreements(state)
+    ]
+
+
 def _next_steps(state: State) -> list[str]:
     steps = []
     if state.outcome.status is Status.CONFLICT:
@@ -55,5 +75,9 @@ def _next_steps(state: State) -> list[str]:
     elif words.is_unmeasured(state) and state.settings.accuracy is None:
         steps.append(f"To measure it, label with --accuracy {words.USUAL_ACCURACY}.")
     elif words.is_unmeasured(state) and state.outcome.status is Status.STOPPED:
-        steps.append("The run stopped before it could measure that. To go on, raise its limit.")
+        limit = f"{'lower' if state.outcome.stopped_by == 'within' else 'raise'} its limit"
+        steps.append(
+            f"The run stopped before it could measure that. To go on, {limit} "
+            f"(--{state.outcome.stopped_by})."
+        )
     return steps

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 _COMMAND_WORDS = {"skip": "s", "undo": "u", "redo": "r", "quit": "q", "help": "?", "h": "?"}
-_COMMAND_LETTERS = "suqradclmvtxgk?"
+_ALWAYS_COMMANDS = ("s", "u", "q", "?")
 _SIDES = {"n": 0, "negative": 0, "no": 0, "-": 0, "p": 1, "positive": 1, "yes": 1, "y": 1, "+": 1}
 
 
@@ -18,29 +18,36 @@ def command_of(word: str) -> str:
     return _COMMAND_WORDS.get(word, word)
 
 
-def class_of(word: str, classes: Sequence[str]) -> int | None:
-    """The class that a tidy line names: by name, by its number in the list, or as p or n.
+def class_of(word: str, classes: Sequence[str], *, piped: bool = False) -> int | None:
+    """The class that a tidy line names: by name, by its key, or with two classes as yes or no.
 
-    With two classes a command's letter outranks a name, since p and n always serve. With more, the
-    name comes first, and the command is typed with a slash.
+    A name outranks a command, which is then typed with a slash. With two classes, the commands
+    that every prompt shows keep their letters.
     """
-    names = [tidy(name) for name in classes]
-    if len(classes) == 2 and len(word) == 1 and word in f"pn{_COMMAND_LETTERS}":
-        return _SIDES.get(word)
+    names, keys, two = list(map(tidy, classes)), class_keys(classes), len(classes) == 2
+    if not word or (two and word in _ALWAYS_COMMANDS):
+        return None
     if word in names:
         return names.index(word)
-    if len(classes) == 2:
-        return _SIDES.get(word)
-    keys = class_keys(classes)
-    return keys.index(word) if word and word in keys else None
+    if word in keys:
+        return keys.index(word)
+    # Scripts write p and n for the second and the first class, whatever those are called.
+    by_place = piped and not {"p", "n"} & set(names)
+    return _SIDES.get(word) if _has_sides(classes) or (two and by_place) else None
 
 
 def class_keys(classes: Sequence[str]) -> list[str]:
     """What to type for each class besides its name; nothing where a number would be ambiguous."""
-    if len(classes) == 2:
+    if _has_sides(classes):
         return ["n", "p"]
     numbered = any(name.isdigit() for name in classes)
     return ["" if numbered else str(number + 1) for number in range(len(classes))]
+
+
+def _has_sides(classes: Sequence[str]) -> bool:
+    """Whether n and p suit the classes. In the order yes, no, they would say the opposite."""
+    sides = [_SIDES.get(tidy(name), place) for place, name in enumerate(classes[:3])]
+    return sides == [0, 1]
 
 
 def command_key(letter: str, classes: Sequence[str]) -> str:

@@ -11,11 +11,13 @@ from algui.files.tables.npy import is_npy
 from algui.files.tables.options import Layout
 from algui.files.tables.reading import read_input, read_items
 from algui.files.work.session_file import input_of, is_session_file
+from algui.pools.cells import is_blank
 from algui.pools.encoding import Download, coordinates_like, downloads
 from algui.pools.items import Items
 from algui.pools.pool import About, Pool
 from algui.progress import Progress, part_of, silent
 from algui.session import pool_edits, prediction
+from algui.session.answer import Origin
 from algui.session.state import State
 
 Notes = tuple[str, ...]
@@ -33,7 +35,10 @@ def add_rows_from(
     more, notes = _read(path, layout, items, part_of(progress, 0, 0.2))
     with blamed(str(path)):
         grown = pool_edits.append_pool(state, more, part_of(progress, 0.2, 1))
-    return grown, (*notes, *grown.pool.notes[len(state.pool.notes) :])
+    notes += grown.pool.notes[len(state.pool.notes) :]
+    if _brings_labels(grown, len(state.pool)):
+        notes += ("The labels in the new rows are not taken as answers.",)
+    return grown, notes
 
 
 def predict_rows_of(
@@ -63,6 +68,16 @@ def models_needed(pool: Pool) -> list[Download]:
     parts = [part for part in pool.encoding.parts if part.fingerprint] if pool.encoding else []
     models = (model for part in parts for model in downloads([part.kind], part.encoder))
     return [model for model in dict.fromkeys(models) if not model.cached]
+
+
+def _brings_labels(state: State, start: int) -> bool:
+    """Whether rows from ``start`` on have cells in the column that gave the imported answers."""
+    items = state.pool.items
+    if items is None or items.label_column is None:
+        return False
+    imported = any(answer.origin is Origin.IMPORT for answer in state.answers)
+    added = (items.rows[row][items.label_column] for row in range(start, len(items.rows)))
+    return imported and not all(map(is_blank, added))
 
 
 def _read(

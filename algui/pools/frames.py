@@ -22,7 +22,7 @@ from algui.pools.coordinates import warn_if_rounded
 from algui.pools.encoding import encoded_pool
 from algui.pools.items import Cell, Items
 from algui.pools.kinds import ColumnKind, absent_pictures, kinds_of
-from algui.pools.pool import MAX_ROWS, Pool
+from algui.pools.pool import MAX_ROWS, About, Pool
 from algui.pools.rows import PackedRows
 
 _SAMPLE_ROWS = 2_000
@@ -90,7 +90,8 @@ def pool_of_table(table: Any, columns: Sequence[Any] | None, **options: Any) -> 
     unparsed = [place for place in numeric if place not in numbers]
     mark = _decimal_mark(cell for place in unparsed for cell in cells[place][:_SAMPLE_ROWS])
     items = replace(items, features=tuple(features), id_column=next(ids, None), decimal_mark=mark)
-    pool = encoded_pool(items, numbers=numbers, kinds=kinds, notes=notes, **options)
+    about = About(hypotheses=None if numeric == features else "smooth")
+    pool = encoded_pool(items, numbers=numbers, kinds=kinds, notes=notes, about=about, **options)
     if pool.encoding is None:  # The numbers are the coordinates, so exact geometry rests on them.
         given = ((row, p, value) for p in unparsed for row, value in enumerate(values[p]))
         warn_if_rounded(given, stacklevel=3)

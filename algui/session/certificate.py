@@ -84,11 +84,13 @@ class Audit:
 
     @cached_property
     def passed(self) -> bool:
-        return self._proves(self.allowed)
+        return self._proves(self.allowed) and not self._contradicted
 
     @cached_property
     def failed(self) -> bool:
         """Whether the round should be given up."""
+        if self._contradicted:
+            return True
         population, claimed = len(self.round.order), self._too_many(self.allowed)
         return not self.passed and check_policy.hopeless(self.wrong, population, claimed)
 
@@ -109,6 +111,14 @@ class Audit:
         population, risk = len(self.round.order), check_policy.risk(self.round.number)
         claimed = self._too_many(most_wrong)
         return betting.refutes(self.wrong, population, claimed, check_policy.STAKES, risk)
+
+    @cached_property
+    def _contradicted(self) -> bool:
+        """Whether more predictions have been corrected than the checks allow to be wrong.
+
+        The sample was unlucky, or the person now judges otherwise. Either way it proves nothing.
+        """
+        return self._corrected > 0 and self._proves(-1)
 
     def _too_many(self, most_wrong: int) -> int:
         """The fewest wrong predictions that would leave more than this many after correction."""

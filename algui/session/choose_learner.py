@@ -9,6 +9,7 @@ from algui.arrays import Floats
 from algui.errors import InputError
 from algui.learners.base import Learner
 from algui.learners.exact import ExactLearner
+from algui.pools.kinds import ColumnKind
 from algui.pools.pool import Pool
 from algui.session.settings import SMOOTH, Settings
 from algui.spaces.base import AnySpace
@@ -16,6 +17,8 @@ from algui.spaces.build import hypotheses_of, version_space
 
 FALLBACK_ERROR_RATE = 0.1
 """Answers that conflict still get a best guess: that of tolerant mode at this rate."""
+
+_NUMBERS = (ColumnKind.NUMBER, ColumnKind.VECTOR)
 
 Hints = tuple[tuple[str, bytes], ...]
 """Pairs of a class's name and its place among the pool's coordinates, as little-endian float32."""
@@ -32,7 +35,7 @@ def hypotheses_in_force(pool: Pool, settings: Settings) -> str:
     needs_smooth = (
         settings.accuracy is not None
         or len(settings.classes_of(pool)) != 2
-        or pool.encoding is not None
+        or any(part.kind not in _NUMBERS for part in (pool.encoding.parts if pool.encoding else ()))
     )
     return SMOOTH if needs_smooth and not chosen else usual
 

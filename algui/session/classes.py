@@ -49,11 +49,14 @@ def add_class(state: State, name: str) -> State:
 
 
 def rename_class(state: State, old: int | str, name: str) -> State:
-    """Give a class another name. It keeps its key."""
+    """Give a class another name. It keeps its key, and its hint while predictions are frozen."""
     names, number = list(state.classes), class_number(state.classes, old)
     before, names[number] = names[number], name
     after = class_names(names)[number]
     keys = tuple((after if owner == before else owner, key) for owner, key in state.keys)
+    if state.audit and not state.audit.failed:
+        hints = tuple((after if owner == before else owner, hint) for owner, hint in state.hints)
+        state = replace(state, hints=hints)
     return _named(replace(state, keys=keys), names)
 
 
@@ -70,13 +73,13 @@ def merge_classes(state: State, source: int | str, into: int | str) -> State:
 
 
 def set_classes(state: State, names: Iterable[str]) -> State:
-    """Replace the list. Answers follow their class's name, or else its place if it is renamed."""
+    """Replace the list. Answers follow their class's name, or its place in a list as long."""
     old, new = state.classes, class_names(names)
     used = {*state.said.values(), *(answer.label for answer in state.disagreements)}
     numbers = [_find(new, name) for name in old]
     for place in sorted(used):
         if numbers[place] is None:
-            if len(new) < len(old) or place in numbers:
+            if len(new) != len(old) or place in numbers:
                 raise InputError(
                     f"The class {old[place]!r} has answers, but is not among the new classes. "
                     "Rename it, or merge it into another, first."

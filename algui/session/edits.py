@@ -19,6 +19,17 @@ Edit = Callable[[State], State]
 Label = int | str
 """A class's number or name, or True or False where there are two classes."""
 
+WITHOUT_A_LINE = {
+    "strategy": "greedy",
+    "prior": None,
+    "error_rate": 0.0,
+    "within": None,
+    "prove": False,
+}
+"""Settings that the smooth class can serve."""
+WITHOUT_LIMITS = {"budget": None, "within": None, "confidence": None}
+"""Settings under which nothing ends a run before its accuracy is reached."""
+
 _LEARNER_SETTINGS = ("prior", "error_rate", "prove", "seed", "hints")
 
 
@@ -159,14 +170,12 @@ def go_tolerant(state: State) -> State:
 
 def go_smooth(state: State) -> State:
     """Switch to the smooth class with all the answers, and drop the settings that need a line."""
-    usual = {"strategy": "greedy", "prior": None, "error_rate": 0.0, "within": None, "prove": False}
-    return configure(learn_from_spot_checks(state), hypotheses=SMOOTH, **usual)
+    return configure(learn_from_spot_checks(state), hypotheses=SMOOTH, **WITHOUT_A_LINE)
 
 
 def measure(state: State, accuracy: float) -> State:
     """Go on, under the same hypothesis class, until this accuracy is certified."""
-    rules = {"budget": None, "within": None, "confidence": None}
-    return configure(state, hypotheses=state.hypotheses, accuracy=accuracy, **rules)
+    return configure(state, hypotheses=state.hypotheses, accuracy=accuracy, **WITHOUT_LIMITS)
 
 
 def _follow_round(state: State, row: int) -> State:

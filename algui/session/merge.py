@@ -7,9 +7,12 @@ import numpy as np
 from algui.errors import InputError
 from algui.pools.pool import Pool
 from algui.session import edits
-from algui.session.answer import Origin
+from algui.session.answer import Answer, Origin
 from algui.session.classes import class_number, set_classes
 from algui.session.state import State
+
+_ENCODING_SLACK = 1e-3
+_BLOCK_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
     A simulated answer neither counts nor stands in the way.
     """
     _check_same_rows(state.pool, other.pool, name)
-    theirs = [a for a in (*other.answers, *other.spot_checks) if a.origin is not Origin.SIMULATION]
+    theirs = _real_answers(other)
     used = [other.classes[label] for label in sorted({answer.label for answer in theirs})]
     known = {own.casefold() for own in state.classes}
     new_classes = tuple(own for own in used if own.casefold() not in known)
@@ -42,10 +45,13 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
     if new_classes:
         state = set_classes(state, state.classes + new_classes)
     numbers = {own: class_number(state.classes, own) for own in used}
-    ours = {a.row: a for a in state.answers if a.origin is not Origin.SIMULATION}
+    said = {answer.row: numbers[other.classes[answer.label]] for answer in theirs}
+    if any(said.get(check.row, check.label) != check.label for check in state.spot_checks):
+        state = edits.learn_from_spot_checks(state)  # Only an answer can be disagreed with.
+    ours = {a.row: a for a in _real_answers(state)}
     added, differing, notes = [], [], {}
     for answer in theirs:
-        answer = replace(answer, label=numbers[other.classes[answer.label]], by=answer.by or name)
+        answer = replace(answer, label=said[answer.row], by=answer.by or name)
         if (own := ours.get(answer.row)) is None:
             added.append(answer)
         elif own.label != answer.label:
@@ -65,12 +71,25 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
     return Merged(state, len(added), agreed, len(differing), new_classes)
 
 
+def _real_answers(state: State) -> list[Answer]:
+    return [a for a in (*state.answers, *state.spot_checks) if a.origin is not Origin.SIMULATION]
+
+
+def _same_coordinates(ours: Pool, theirs: Pool) -> bool:
+    """Of the rows that both have. An encoder's last digits differ from computer to computer."""
+    shared = min(len(ours), len(theirs))
+    one, other = ours.coordinates[:shared], theirs.coordinates[:shared]
+    slack = _ENCODING_SLACK if ours.encoding and theirs.encoding else 0
+    blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, shared, _BLOCK_ROWS))
+    return one.shape == other.shape and all(
+        np.allclose(one[rows], other[rows], rtol=0, atol=slack, equal_nan=True) for rows in blocks
+    )
+
+
 def _check_same_rows(ours: Pool, theirs: Pool, name: str) -> None:
     """This copy may have had rows added since the other was made."""
-    shared = min(len(ours), len(theirs))
     one, other = (pool.table.matrix if pool.table else np.empty(0) for pool in (ours, theirs))
-    same = np.array_equal(ours.coordinates[:shared], theirs.coordinates[:shared], equal_nan=True)
-    if not (same and np.array_equal(one, other)):
+    if not (_same_coordinates(ours, theirs) and np.array_equal(one, other)):
         raise InputError(
             f"{name} holds work on other rows or features ({theirs.about.name or 'a pool'}, "
             f"{len(theirs):,} rows), so its answers cannot be merged."

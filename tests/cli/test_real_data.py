@@ -174,3 +174,33 @@ def test_a_refusal_names_its_cause_and_changes_nothing(algui, grid, line, cause)
     before = {path: path.read_bytes() for path in Path().glob("*.*")}
     assert cause in algui.refuses(line)
     assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
+
+
+def test_the_hint_to_measure_works_on_saved_work_with_limits_and_a_line(algui, grid):
+    first = algui("label grid.csv --oracle kind --error-rate 0.1 --budget 4 --session w.algui")
+    assert "--accuracy 0.95" in first.stdout
+    assert algui.json("label w.algui --oracle kind --accuracy 0.95")["certified_accuracy"] >= 0.95
+
+
+def test_an_oracle_of_saved_work_takes_values_that_mean_no_label(algui):
+    Path("t.csv").write_text("x,kind\n1,low\n2,unsure\n3,high\n")
+    algui("label t.csv --classes low,high --session w.algui", "0 low\n")
+    assert "--unlabeled" in algui.refuses("label w.algui --oracle kind")
+    assert sorted(algui.json("label w.algui --oracle kind --unlabeled unsure")["queries"]) == [0, 2]
+
+
+def test_a_pipe_settles_a_disagreement_in_finished_work(algui):
+    Path("t.csv").write_text("x\n1\n2\n")
+    algui("label t.csv --session w.algui", "0 n\n1 p\n")
+    algui("label t.csv --session other.algui", "0 p\n")
+    algui("merge w.algui other.algui")
+    result = algui("label w.algui", "0 p\n")
+    assert "Row 0: negative here, but positive by other.algui." in result.stderr
+    assert "disagrees" not in result.stdout
+
+
+def test_labels_in_added_rows_are_not_passed_over_in_silence(algui):
+    Path("t.csv").write_text("x,kind\n1,no\n2,\n3,yes\n")
+    Path("more.csv").write_text("x,kind\n4,yes\n")
+    algui("label t.csv --labels kind --session w.algui")
+    assert "not taken as answers" in algui("add w.algui more.csv").stderr

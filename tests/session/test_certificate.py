@@ -171,3 +171,13 @@ def test_a_class_rarer_than_the_allowed_error_is_named():
     (caveat,) = caveats(session._state)
     assert "“rare”" in caveat
     assert "usual" not in caveat
+
+
+def test_correcting_more_rows_than_may_be_wrong_ends_the_certificate(certified):
+    session, truth = certified
+    allowed = session.certificate.most_wrong
+    unasked = [row for row in range(500) if row not in session.answers]
+    few = edits.answer_many(session._state, unasked[:5], True)
+    assert few.outcome.certificate.most_wrong == allowed - 5
+    assert (few.outcome.predictions != truth).sum() == 5
+    assert edits.answer_many(session._state, unasked[:150], True).outcome.certificate is None

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algui import InputError, Pool, Session
+from algui import InputError, Pool, Session, read_pool
 from algui.pools.items import Items
 from algui.session import classes, edits
 from algui.session.answer import Origin
@@ -197,3 +197,51 @@ def test_a_failed_save_changes_nothing():
         with pytest.raises(InputError, match="full"):
             call()
         assert session.answers == {0: False}
+
+
+def test_a_longer_list_of_classes_renames_none(clusters):
+    session = Session(clusters[0], classes=NAMES)
+    session.answer(2, "cat")
+    with pytest.raises(InputError, match="'cat' has answers"):
+        session.configure(classes=["ant", "bee", "dog", "cats"])
+    assert named(session) == {2: "cat"}
+
+
+def test_a_merge_does_not_replace_a_spot_check(clusters):
+    start = State(clusters[0], Settings(classes=NAMES))
+    ours = edits.spot_check(start, 3, "ant")
+    assert merge_answers(ours, edits.answer(start, 3, "ant"), "copy").state == ours
+    merged = merge_answers(ours, edits.answer(start, 3, "bee"), "copy")
+    assert (merged.state.said, merged.added, merged.disagreed) == ({3: 0}, 0, 1)
+
+
+def test_work_that_another_computer_encoded_can_be_merged():
+    pool = Pool.from_table({"size": [1, 2, 4, 8], "kind": ["a", "b", "a", "b"]})
+    theirs = edits.answer(State(pool.replace(pool.coordinates + 1e-6)), 1, True)
+    assert merge_answers(State(pool), theirs, "copy").added == 1
+    other = Pool.from_table({"size": [1, 2, 5, 8], "kind": ["a", "b", "a", "b"]})
+    with pytest.raises(InputError, match="other rows"):
+        merge_answers(State(pool), State(other), "copy")
+
+
+@pytest.mark.parametrize("cells", [('"[1, 2]"', '"[3, 1]"', '"[0, 5]"'), ("1", "NA", "4")])
+def test_encoded_numbers_take_the_smooth_class_when_the_settings_call_for_it(tmp_path, cells):
+    (tmp_path / "t.csv").write_text("size,more\n" + "".join(f"{cell},7\n" for cell in cells))
+    pool = read_pool(tmp_path / "t.csv", ["size", "more"], missing="fill")
+    settings = [{}, {"classes": NAMES}, {"accuracy": 0.9}]
+    chosen = [Session(pool, **some)._state.hypotheses for some in settings]
+    assert chosen == ["linear", "smooth", "smooth"]
+
+
+def test_a_new_name_leaves_the_chances_of_certified_predictions_alone(clusters):
+    pool, truth = clusters
+    hints = tuple(
+        (name, pool.coordinates[n].astype("<f4").tobytes()) for n, name in enumerate(NAMES)
+    )
+    state = State(pool, Settings(classes=NAMES, accuracy=0.8), hints=hints)
+    while (row := state.outcome.query) is not None:
+        state = edits.answer(state, row, truth[row])
+    assert state.outcome.certificate.checked
+    renamed = classes.rename_class(state, "bee", "wasp")
+    assert [name for name, _ in renamed.hints] == ["ant", "wasp", "cat"]
+    assert (renamed.outcome.confidences == state.outcome.confidences).all()

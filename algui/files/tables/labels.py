@@ -75,6 +75,17 @@ class LabelColumn:
                 spellings.setdefault(_class_key(text), text.strip())
         return list(spellings.values())
 
+    def gap_notes(self, roles: Roles) -> tuple[str, ...]:
+        """Tell of words that were read as no label, since NA may also be North America."""
+        words = {t.strip() for t in self._texts if t.strip().isalpha() and self._is_unlabeled(t)}
+        words = {word for word in words if _class_key(word) not in self._unlabeled}
+        if not words or roles.classes or roles.positive is not None:
+            return ()
+        return (
+            f"In {quoted(self.title)}, {_listed(sorted(words))} is read as no label. If it is a "
+            "class, name all the classes (--classes).",
+        )
+
     def text(self, row: int) -> str:
         """A row's cell, trimmed."""
         return self._texts[int(self._codes[row])].strip()
@@ -109,10 +120,15 @@ class LabelColumn:
             positive = _named_positive(values, given)
         if positive is None and (not given or len(given) == 2):
             positive = usual_positive(values, self.exported)
+            if positive is not None and given and _crosses(values, given, positive):
+                positive = None
         if positive is not None:
             labels = self.labels(positive)
             if len(values) > 1 and not (labels == 1).any():
                 raise self.lacks(positive, name)
+            if given and given != About().classes and _class_key(positive) == _class_key(given[0]):
+                # The value has a class of its own name, although that one comes first.
+                labels = np.where(labels == UNKNOWN, labels, 1 - labels)
             return given or class_names(values, positive), labels, positive
         if not given and not 2 <= len(values) <= MAX_CLASSES:
             cause = f"{len(values):,} different values" if values[1:] else "only one class"
@@ -154,7 +170,7 @@ def known_classes(pool: Pool, column: Column, roles: Roles) -> tuple[tuple[str, 
     if not known.values and roles.positive is None:
         raise InputError(f"{name}: the column {quoted(known.title)} holds no label.")
     classes, labels, _ = known.read(roles, name)
-    if roles.positive is not None and not (labels == 1).any():
+    if roles.positive is not None and not (known.labels(roles.positive) == 1).any():
         raise known.lacks(roles.positive, name)
     return classes, labels
 
@@ -176,7 +192,7 @@ def existing_labels(items: Items | None, roles: Roles, name: str) -> ExistingLab
         return ExistingLabels()
     classes, labels, positive = column.read(roles, name)
     if not roles.answered:
-        return ExistingLabels(classes=classes)
+        return ExistingLabels(classes=classes, notes=column.gap_notes(roles))
 
     def added(title: str) -> Callable[[int], str]:
         place = Header(items.header, name).named(title) if column.exported else None
@@ -194,7 +210,7 @@ def existing_labels(items: Items | None, roles: Roles, name: str) -> ExistingLab
     notes = list(_notes(len(answers), values, roles, positive, column.title)) if answers else []
     if simulated := sum(key(source(row)) == "simulated" for row in rows):
         notes.append(f"Simulated labels are not taken as answers. There are {simulated:,}.")
-    return ExistingLabels(answers, classes, positive, tuple(notes))
+    return ExistingLabels(answers, classes, positive, (*notes, *column.gap_notes(roles)))
 
 
 def _notes(
@@ -229,6 +245,12 @@ def _named_positive(values: Sequence[str], classes: Sequence[str]) -> str | None
     """Classes that are named after the column's own values say which of them is positive."""
     named = set(map(_class_key, values)) <= set(map(_class_key, classes))
     return classes[-1] if named and classes else None
+
+
+def _crosses(values: Sequence[str], classes: Sequence[str], positive: str) -> bool:
+    """Whether this positive value would put a value that names one class into the other."""
+    wanted, names = _class_key(positive), list(map(_class_key, classes))
+    return any(value == names[value != wanted] for value in map(_class_key, values))
 
 
 def usual_positive(values: Sequence[str], exported: bool = False) -> str | None:

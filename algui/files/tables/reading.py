@@ -291,9 +291,9 @@ def _sheet_pool(
         columns = list(map(Header(sheet.header, "").title, features))
         return Pool(values, columns=columns, about=about, items=items)
     others = (sheet.sample[place] for place in features if place not in numeric)
-    if about.hypotheses is None:
-        numbers_only = all(any(map(is_vector, cells[:20])) for cells in others)
-        about = replace(about, hypotheses="linear" if numbers_only and not smooth else SMOOTH)
+    numbers_only = all(any(map(is_vector, cells[:20])) for cells in others)
+    if about.hypotheses is None and (smooth or not numbers_only):
+        about = replace(about, hypotheses=SMOOTH)
     with blamed(sheet.name):
         return encoded_pool(
             items,
