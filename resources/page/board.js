@@ -53,7 +53,8 @@ class BoardView {
       "p",
       { class: "key muted" },
       [false, true].map((side) => entry(sideName(side), className(this.board, side))),
-      entry("inferred", "inferred"),
+      html("span", {}, html("i", { class: "inferred negative" }), html("i", { class: "inferred positive" }), "inferred"),
+      entry("open", "open"),
       caption && html("span", {}, caption),
     );
     return [plot, key, crowded && this.buildList()];

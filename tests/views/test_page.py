@@ -140,6 +140,15 @@ def test_a_phone_plays_by_taps_and_never_scrolls_sideways(visit):
     assert tab.evaluate(background) == "rgb(241, 242, 245)"
 
 
+def test_the_key_tells_inferred_points_from_open_ones(visit):
+    tab = visit(pool_page(State(Pool(POINTS))))
+    style = "(mark, part) => getComputedStyle(mark)[part]"
+    key = tab.eval_on_selector_all(".key i", "all => all.map(i => getComputedStyle(i).borderColor)")
+    *_, negative, positive, undecided = key
+    assert undecided == tab.eval_on_selector(".point.open .disc", style, "stroke")
+    assert len({negative, positive, undecided}) == 3
+
+
 def test_names_stay_text(visit):
     about = About(name=MARKUP, classes=(MARKUP, "<i id=own>"))
     items = Items(header=("text",), rows=[(MARKUP,)] * 3, text_column=0)
