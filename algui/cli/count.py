@@ -8,7 +8,7 @@ import numpy as np
 
 from algui.cli import options
 from algui.cli.output import facts, progress_bar, report
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.errors import TooLargeError
 from algui.files.messages import blamed
 from algui.pools.labelings import Labelings
@@ -25,7 +25,7 @@ _BLOCK_CELLS = 2**20
 @click.option("--list", "listed", is_flag=True, help="Print each labeling, a digit for each row.")
 @options.json_flag
 @options.with_source(*options.MODEL, *options.TABLE)
-def count(source: Source, listed: bool, as_json: bool) -> None:
+def count(source: PoolArgument, listed: bool, as_json: bool) -> None:
     """Count the labelings of a pool.
 
     In --list, 1 is positive, 0 is negative, and - marks an unusable row.

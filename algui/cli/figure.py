@@ -7,7 +7,7 @@ from click.core import ParameterSource
 
 from algui.cli import options
 from algui.cli.output import progress_bar, report, say
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.cli.views import check_qt
 from algui.errors import InputError
 from algui.files.atomic import check_target, replacing
@@ -59,7 +59,7 @@ _OVERVIEW_FROM = 500
 @options.json_flag
 @options.with_source(*options.RUN, options.ORACLE, *options.TABLE)
 def figure(
-    source: Source,
+    source: PoolArgument,
     view: str,
     out: Path,
     answers: int | None,
@@ -128,14 +128,14 @@ def _has_small_whole_tree(state: State) -> bool:
     return (state.root.size or 0) < _OVERVIEW_FROM
 
 
-def _write_page(source: Source, out: Path, ties: str | None) -> None:
+def _write_page(source: PoolArgument, out: Path, ties: str | None) -> None:
     _refuse(("view", "answers", "dark", "width", "depth", "beside", "names"), "a page")
     with progress_bar(f"Writing {out}") as progress:
         if not is_lesson(source.name):
             state = source.load()
             with blamed(source.name):
                 page = pool_page(state, source.target(state), ties or "first", progress)
-        elif ties or source != Source(name=source.name):
+        elif ties or source != PoolArgument(name=source.name):
             raise InputError("A lesson names its own pools and settings, so it takes no options.")
         else:
             page = lesson_page(named_lesson(source.name), progress)

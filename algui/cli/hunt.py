@@ -7,7 +7,7 @@ import click
 from algui.cli import options
 from algui.cli.output import decimal, facts, progress_bar, report, say
 from algui.cli.plugins import NameOrFunction, plugin_option
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.errors import InputError
 from algui.files.atomic import check_target, replacing
 from algui.lab import hunt as hunts
@@ -54,7 +54,7 @@ def hunt(
 
     Ctrl-C ends the search early and keeps the best pool so far.
     """
-    source = None if start is None else Source(name=start)
+    source = None if start is None else PoolArgument(name=start)
     if out:
         if out.suffix.lower() != ".csv":
             raise InputError(f"Cannot write {out}: the pool is a CSV file, which ends in .csv.")

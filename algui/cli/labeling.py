@@ -12,7 +12,7 @@ from algui.cli.agenda import Agenda
 from algui.cli.dialogue import Dialogue
 from algui.cli.output import INTERRUPTED, progress_bar, say
 from algui.cli.outputs import Outputs, keep_unsaved, pasteable, with_outputs
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.cli.summary import report_run
 from algui.errors import InputError
 from algui.files.atomic import check_target
@@ -47,7 +47,7 @@ _UNDO_AFTER_RESUMING = 100
 @options.json_flag
 @options.with_source(*options.RUN, options.ORACLE, *options.TABLE)
 def label(
-    source: Source,
+    source: PoolArgument,
     session: Path | None,
     outputs: Outputs,
     by: str,
@@ -89,7 +89,7 @@ def label(
         raise click.exceptions.Exit(INTERRUPTED)
 
 
-def work_file(source: Source, session: Path | None) -> Path | None:
+def work_file(source: PoolArgument, session: Path | None) -> Path | None:
     """Where a run is saved: in the file that was named for it, or in the one that it came from."""
     if session is None:
         return source.saved
@@ -101,7 +101,7 @@ def work_file(source: Source, session: Path | None) -> Path | None:
 
 @contextmanager
 def _work(
-    source: Source, path: Path | None, outputs: Outputs
+    source: PoolArgument, path: Path | None, outputs: Outputs
 ) -> Iterator[tuple[History, Target | None]]:
     """A history that saves itself to ``path``, which is touched only once all input is good."""
     resumed = path is not None and (path.exists() or path == source.saved)

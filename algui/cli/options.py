@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from algui.cli.plugins import NameOrFunction, plugin_option
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.errors import InputError
 from algui.search.strategies import STRATEGIES
 from algui.session.settings import HYPOTHESES, class_names
@@ -54,12 +54,12 @@ class Command(click.Command):
 
 
 def with_source(*options: Decorator, metavar: str = "POOL") -> Decorator:
-    """Add the POOL argument and shared options. The command gets them as one ``Source``."""
+    """Add the POOL argument and shared options. The command gets them as one ``PoolArgument``."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def run(**given: Any) -> None:
-            command(Source.take(given), **given)
+            command(PoolArgument.take(given), **given)
 
         decorated: Callable[..., None] = run
         for option in reversed((click.argument("name", metavar=metavar), *options)):

@@ -67,7 +67,7 @@ class Outputs:
         if self.out:
             check_export(state.pool, self.out, inputs)
         if self.line:
-            if state.pool.table is not None:
+            if not state.pool.has_geometry:
                 raise InputError("--line needs features, and a table of hypotheses has none.")
             if not state.first_learner.can.draw_line:
                 raise InputError(

@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from algui.cli import options
 from algui.cli.output import progress_bar, report, say, table
 from algui.cli.plugins import current_plugin, plugin_option
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.errors import InputError
 from algui.files.messages import blamed
 from algui.lab import race as races
@@ -37,7 +37,7 @@ from algui.session.state import State
 @options.json_flag
 @options.with_source(*options.MODEL, *options.RULES, options.ORACLE, *options.TABLE)
 def race(
-    source: Source, strategies: str | None, targets: int | None, growth: bool, as_json: bool
+    source: PoolArgument, strategies: str | None, targets: int | None, growth: bool, as_json: bool
 ) -> None:
     """Compare strategies on the same hidden targets."""
     state = source.load()

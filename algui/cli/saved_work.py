@@ -9,7 +9,7 @@ from algui.arrays import UNKNOWN
 from algui.cli import options
 from algui.cli.output import facts, progress_bar, report, say
 from algui.cli.outputs import pasteable
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.cli.summary import disagreement_lines, disagreements
 from algui.errors import InputError
 from algui.files.atomic import check_target
@@ -27,7 +27,7 @@ from algui.views.merging import merge_summary, rows_added
 @click.option("--columns", metavar="A,B,...", help="Columns that stand in for a line's.")
 @options.json_flag
 @options.with_source(options.ITEMS, *options.LAYOUT, metavar="TABLE")
-def predict(source: Source, work: Path, out: Path, as_json: bool) -> None:
+def predict(source: PoolArgument, work: Path, out: Path, as_json: bool) -> None:
     """Label new rows with saved work, or with a line that --line wrote."""
     check_target(out, [work, *source.inputs])
     with progress_bar(f"Labeling {source.name}") as progress:
@@ -67,7 +67,7 @@ def predict(source: Source, work: Path, out: Path, as_json: bool) -> None:
 @click.argument("work", type=options.FILE, metavar="WORK.algui")
 @options.json_flag
 @options.with_source(options.ITEMS, *options.LAYOUT, metavar="TABLE")
-def add(source: Source, work: Path, as_json: bool) -> None:
+def add(source: PoolArgument, work: Path, as_json: bool) -> None:
     """Add the rows of a table or a folder to saved work.
 
     Every answer is kept. Rows that are there already are not doubled.
@@ -113,5 +113,5 @@ def merge(work: Path, other: Path, as_json: bool) -> None:
 @click.option("--pool", metavar="TABLE", help="The rows' source, if they cannot be read from WORK.")
 def rescue(work: Path, out: Path | None, pool: str | None) -> None:
     """Copy the readable answers of damaged work into a new file."""
-    rows = Source(name=pool).load().pool if pool else None
+    rows = PoolArgument(name=pool).load().pool if pool else None
     report(False, {}, str(rescuing.rescue(work, out, rows)))

@@ -28,7 +28,7 @@ from algui.session.state import State
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
+class PoolArgument:
     """A POOL argument, with all that was said of how to read it and how to run it."""
 
     name: str
@@ -41,7 +41,7 @@ class Source:
     oracle: str | None = None
 
     @classmethod
-    def take(cls, options: dict[str, Any]) -> "Source":
+    def take(cls, options: dict[str, Any]) -> "PoolArgument":
         """Remove what belongs here from a command's options."""
 
         def given(kind: type) -> dict[str, Any]:
@@ -183,7 +183,7 @@ class Source:
         cells = itemgetter(*items.features)
         return all(map(eq, map(cells, items.rows), map(cells, pool.items.rows)))
 
-    def _as_saved(self, saved: State) -> "Source":
+    def _as_saved(self, saved: State) -> "PoolArgument":
         """The source, read as it was before unless the options say otherwise."""
         settings = {"hypotheses": saved.settings.hypotheses, **self.settings}
         if settings["hypotheses"] != "table":

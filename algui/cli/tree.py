@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from algui.cli import options
 from algui.cli.output import decimal, facts, progress_bar, report, table
 from algui.cli.plugins import plugin_option
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.errors import InputError
 from algui.files.exports.proof import check_proof_folder, check_provable, not_proven, write_proof
 from algui.files.exports.trees import check_tree_target, write_tree
@@ -66,7 +66,7 @@ _BAR_WIDTH = 40
 @options.json_flag
 @options.with_source(*options.MODEL, options.STRATEGY, *options.TABLE)
 def tree(
-    source: Source,
+    source: PoolArgument,
     ties: str | None,
     depth: int | None,
     seconds: float,
@@ -103,7 +103,7 @@ def tree(
             )
             rows.append((f"Proof, with {proof_ties} ties", f"run check.py in {proof}"))
     if out:
-        write_tree(whole.tree, state.pool, out, depth)
+        write_tree(whole.tree, state, out, depth)
     if ties != "first":
         data["proven_ties"] = bool(whole.ties_proven)
         rows.append((f"The {ties} ties", "proven" if whole.ties_proven else "not proven in time"))

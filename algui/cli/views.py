@@ -7,7 +7,7 @@ import click
 from algui.cli import options
 from algui.cli.labeling import work_file
 from algui.cli.plugins import current_plugin
-from algui.cli.source import Source
+from algui.cli.source import PoolArgument
 from algui.files.work.session_file import SessionFile
 from algui.session.state import State
 
@@ -15,14 +15,14 @@ from algui.session.state import State
 @click.command("open", cls=options.Command)
 @click.option("--session", type=options.FILE, metavar="FILE", help="Save to FILE, or resume it.")
 @options.with_source(*options.RUN, *options.TABLE)
-def open_window(source: Source, session: Path | None) -> None:
+def open_window(source: PoolArgument, session: Path | None) -> None:
     """Open the window on a pool, or on saved work."""
     path = work_file(source, session)
     if path is None or not path.exists():
         show_window(source.load(), path)
         return
     check_qt(display=True)
-    if source != Source(name=str(source.saved)):  # There is a pool to compare, or a setting.
+    if source != PoolArgument(name=str(source.saved)):  # There is a pool to compare, or a setting.
         with SessionFile.open(path) as file:
             file.save(source.resume(file.state, path))
     show_window(None, path)

@@ -141,7 +141,7 @@ def line_labelings(points: Points) -> Table:
 
 def on_grid(pool: Pool) -> Points:
     """A pool's distinct points with whole coordinates, and if possible the same labelings."""
-    if pool.table is not None or len(pool.columns) != 2 or not len(pool.points):
+    if not pool.has_geometry or len(pool.columns) != 2 or not len(pool.points):
         raise InputError("A hunt starts from points in the plane: a pool of two columns.")
     halves = pool.points / 2  # So that no span overflows.
     shifted = halves - halves.min(axis=0)

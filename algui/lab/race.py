@@ -217,7 +217,7 @@ def growth(
     """
     settings = settings or Settings()
     hidden = not oracle and State(pool, settings).hypotheses != SMOOTH
-    divisible = hidden and pool.table is None and not isinstance(settings.prior, tuple)
+    divisible = hidden and pool.has_geometry and not isinstance(settings.prior, tuple)
     sizes = _part_sizes(len(pool.points)) if divisible else []
     order = np.random.default_rng(settings.seed).permutation(len(pool.points))
     parts = [pool.replace(pool.points[np.sort(order[:size])], items=None) for size in sizes]

@@ -106,7 +106,7 @@ def _coordinates(
     pool: Pool, other: Pool | Items, encoder: Encoder, runner: Runner
 ) -> tuple[Floats, list[str]]:
     """The other rows' coordinates, and notes on their cells."""
-    if pool.table is not None or (isinstance(other, Pool) and other.table is not None):
+    if not pool.has_geometry or (isinstance(other, Pool) and not other.has_geometry):
         raise InputError("A table of hypotheses has no coordinates, so rows cannot be matched.")
     if isinstance(other, Pool) and other.encoding is pool.encoding:
         if pool.encoding is not None:

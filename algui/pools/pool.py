@@ -286,6 +286,11 @@ class Pool(Displayed):
         twin._describe(**fields)
         return twin
 
+    @property
+    def has_geometry(self) -> bool:
+        """Whether the rows have positions. The queries of a table of hypotheses have none."""
+        return self.table is None
+
     def check_movable(self) -> None:
         """Raise `InputError` if the coordinates were encoded, since no cell could follow a move."""
         if self.encoding is not None:

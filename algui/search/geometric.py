@@ -11,7 +11,7 @@ from algui.spaces.frame import Frame, blocks
 
 
 def check_margin(space: AnySpace) -> None:
-    if space.pool.table is not None:
+    if not space.pool.has_geometry:
         raise InputError("A table of hypotheses has no geometry, which the margin strategy needs.")
     if space.tolerant:
         raise InputError(
@@ -37,7 +37,7 @@ def margin(space: AnySpace, askable: Bools) -> int:
 
 
 def check_circle(space: AnySpace) -> None:
-    if space.pool.table is not None:
+    if not space.pool.has_geometry:
         raise InputError("A table of hypotheses has no geometry, which the circle strategy needs.")
     if (columns := len(space.pool.columns)) != 2:
         raise InputError(f"The circle strategy needs two columns, but this pool has {columns:,}.")

@@ -66,7 +66,7 @@ def first_learner(pool: Pool, settings: Settings, hints: Hints) -> Learner:
 def _smooth(pool: Pool, settings: Settings, strategy: str, hints: Hints) -> Learner:
     from algui.learners.smooth import STRATEGIES, smooth_learner
 
-    if pool.table is not None:
+    if not pool.has_geometry:
         raise InputError("A table of hypotheses has no geometry, so it cannot use 'smooth'.")
     line_only = settings.line_options() + [f"The strategy {strategy}"] * (
         strategy not in STRATEGIES

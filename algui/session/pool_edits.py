@@ -50,7 +50,7 @@ def erase_rows(state: State, rows: Sequence[int]) -> State:
     An imported row becomes unusable instead, so that it keeps its place in the export.
     """
     pool = state.pool
-    if pool.table is not None:
+    if not pool.has_geometry:
         raise InputError("The queries of a table cannot be erased.")
     kept = np.ones(len(pool), np.bool_)
     kept[list(rows)] = False

@@ -11,7 +11,7 @@ from algui.session.trees import Tree
 from algui.views.colors import LIGHT_COLORS
 from algui.views.drawing.markup import element, table
 from algui.views.drawing.pool import draw_pool, draw_state
-from algui.views.drawing.sheet import Sheet
+from algui.views.drawing.sheet import Drawing
 from algui.views.drawing.tree import draw_trees
 from algui.views.drawing.tree_fit import LabeledTree, fit
 from algui.views.tree.diagram import Diagram, shortened
@@ -123,7 +123,7 @@ def _item(pool: Pool, row: int) -> str:
     return shortened(row_summary(pool, row), _TEXT_WIDTH)
 
 
-def _figure(sheet: Sheet, caption: str) -> str:
+def _figure(sheet: Drawing, caption: str) -> str:
     return sheet.svg() + element("div", caption, f"{_MUTED};max-width:400px;font-size:12px")
 
 

@@ -67,7 +67,7 @@ class Filter:
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class ReviewRows:
     """The ``rows`` that pass a filter. The other arrays have an entry for each row of the pool."""
 
     state: State
@@ -87,14 +87,14 @@ class Listing:
         return ">99%" if percent > 99 else f"{percent}%" if percent else "<1%"
 
 
-def empty_listing(state: State) -> Listing:
+def empty_listing(state: State) -> ReviewRows:
     nothing = np.empty(0, np.int8)
-    return Listing(state, Filter(), np.empty(0, np.intp), nothing, nothing, np.empty(0))
+    return ReviewRows(state, Filter(), np.empty(0, np.intp), nothing, nothing, np.empty(0))
 
 
 def list_rows(
     state: State, wanted: Filter, keep: Indices | None = None, progress: Progress = silent
-) -> Listing:
+) -> ReviewRows:
     """The rows that pass a filter. Those in ``keep`` come first, and in that order."""
     if state.pool.items is not None and state.pool.items.text_column is not None:
         item_lines(state.pool, progress)  # Texts are slow to fetch one by one.
@@ -115,7 +115,7 @@ def list_rows(
         sureness = _sureness(state, standings, chances)[rows]
         sureness = sureness if wanted.order is Order.LEAST_SURE else -sureness
         rows = rows[np.lexsort((sureness, standings[rows] >= Standing.ANSWERED))]
-    return Listing(state, wanted, np.concatenate([kept, rows]), labels, standings, chances)
+    return ReviewRows(state, wanted, np.concatenate([kept, rows]), labels, standings, chances)
 
 
 def hidden_point(state: State) -> int | None:

@@ -35,13 +35,6 @@ def percent(share: float | Fraction) -> str:
     return f"{float(share) * 100:.1f}".removesuffix(".0") + "%"
 
 
-def class_name(pool: Pool, positive: bool) -> str:
-    """A class with its sign, so that colour is never the only cue."""
-    sign, name = "+" if positive else "−", pool.about.classes[positive]
-    # In front of a number, the sign would read as part of it.
-    return f"{sign} {name}" if name[:1].isalpha() else f"{name} ({sign})"
-
-
 def named_class(state: State, label: int) -> str:
     """A class's name. Under a line it has its sign too, so that colour is never the only cue."""
     name = state.classes[label]
@@ -57,13 +50,13 @@ def row_name(pool: Pool, row: int) -> str:
 
     A table's query has its own name, or else is "query 17".
     """
-    if pool.table is not None and (name := row_id(pool, row)):
+    if not pool.has_geometry and (name := row_id(pool, row)):
         return name
-    noun = "query" if pool.table is not None else "point" if pool.items is None else "row"
+    noun = "query" if not pool.has_geometry else "point" if pool.items is None else "row"
     return f"{noun} {row}"
 
 
 def has_words(pool: Pool) -> bool:
     """Whether a row's one-line summary is worth showing, which a picture's pixels are not."""
     items = pool.items
-    return pool.table is None and items is not None and items.pictures is None and has_item(pool)
+    return pool.has_geometry and items is not None and items.pictures is None and has_item(pool)

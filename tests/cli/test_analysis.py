@@ -139,3 +139,8 @@ def test_figures_of_a_run(algui, grid, qapp):
         algui(f"figure grid.csv {oracle} --budget {budget} --out {budget}.gif")
     with Image.open("1.gif") as short, Image.open("2.gif") as longer:
         assert 1 < short.n_frames < longer.n_frames
+
+
+def test_an_exported_tree_has_the_names_of_the_runs_classes(algui):
+    algui("tree example:circle,m=4 --classes out,in --out tree.json")
+    assert json.loads(Path("tree.json").read_text())["classes"] == ["out", "in"]

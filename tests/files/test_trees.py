@@ -18,7 +18,7 @@ AWKWARD = ['say "hi"\\', "<b>x</b> &amp; y", "\\N \\l é 猫", '"]; 0 -> 0 ["']
 
 
 def written(pool, path):
-    write_tree(greedy_tree(State(pool).root.table()), pool, path)
+    write_tree(greedy_tree(State(pool).root.table()), State(pool), path)
     return path
 
 
@@ -48,7 +48,7 @@ def test_a_deep_tree_and_a_single_leaf_parse(tmp_path):
     point = np.r_[np.arange(1100), np.full(1101, -1)]
     count = np.r_[np.arange(1101, 1, -1), np.ones(1101, int)]
     deep = QueryTree(point, count, np.arange(1101), np.ones(1101, int))
-    write_tree(deep, Pool(np.arange(1100)), tmp_path / "a.json")
+    write_tree(deep, State(Pool(np.arange(1100))), tmp_path / "a.json")
     assert json.loads((tmp_path / "a.json").read_text())["worst_queries"] == 1100
     assert len(json.loads(written(Pool([]), tmp_path / "b.json").read_text())["nodes"]) == 1
 

@@ -14,7 +14,11 @@ def losses(old, new, place=""):
     """Where ``new`` lacks or changes a part of ``old``. It may add to it."""
     if not isinstance(old, dict) or not isinstance(new, dict):
         keyword_only = place.endswith("/place") and old is None
-        return [] if old == new or keyword_only else [f"{place}: {old!r} became {new!r}"]
+        # No call that worked left out a required argument, so it may get a default.
+        required = place.endswith("/default") and old == "required"
+        return (
+            [] if old == new or keyword_only or required else [f"{place}: {old!r} became {new!r}"]
+        )
     lost = [f"{place}/{key} is gone" for key in old if key not in new]
     for key, part in new.items():
         if key in old:

@@ -24,7 +24,7 @@ _CHECKER, _PROOF = "check.py", "proof.json"
 def check_provable(state: State) -> None:
     """Raise an ``InputError`` if the checker could not follow a proof of this pool."""
     space = state.root
-    if state.pool.table is None:
+    if state.pool.has_geometry:
         what = "columns for a proof, whose checker lists the labelings of a line"
         TooLargeError.check(len(state.pool.columns), 2, what)
     if tree_table(space, MAX_PROOF_LABELINGS, "a proof").weights.dtype.kind == "f":
@@ -105,7 +105,7 @@ def not_proven(what: str) -> InputError:
 
 def _points(state: State) -> list[list[str]] | None:
     """The shortest decimals that print the coordinates, which is what algui takes them for."""
-    if state.pool.table is not None:
+    if not state.pool.has_geometry:
         return None
     plane = np.pad(state.pool.points, ((0, 0), (0, 2 - len(state.pool.columns))))
     return [[repr(value).removesuffix(".0") for value in point] for point in plane.tolist()]

@@ -144,7 +144,7 @@ class LabeledTable:
 
 def _is_real(pool: Pool) -> bool:
     """Whether rows stand for real items. Of drawn points, the hidden line is the truth."""
-    return pool.table is None and (pool.items is not None or pool.about.source is not None)
+    return pool.has_geometry and (pool.items is not None or pool.about.source is not None)
 
 
 def _simulation_warning(state: State) -> tuple[str, ...]:
@@ -164,7 +164,7 @@ def _rounded_down(chances: Floats) -> list[Cell]:
 
 
 def _coordinates_as_items(pool: Pool) -> Items:
-    if pool.table is not None:
+    if not pool.has_geometry:
         return Items(header=("query",), rows=[(row,) for row in range(len(pool))])
     features = tuple(range(len(pool.columns)))
     return Items(header=pool.columns, rows=_CoordinateRows(pool.coordinates), features=features)

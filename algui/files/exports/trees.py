@@ -10,6 +10,7 @@ from algui.errors import InputError
 from algui.files.atomic import check_target, replacing
 from algui.pools.pool import Pool
 from algui.search.tree import NONE, QueryTree, mean_depth
+from algui.session.state import State
 
 TREE_SUFFIXES = (".json", ".dot", ".gv")
 FORMAT_VERSION = 1
@@ -23,21 +24,22 @@ def check_tree_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> No
     check_target(path, inputs)
 
 
-def write_tree(tree: QueryTree, pool: Pool, path: str | Path, depth: int | None = None) -> None:
-    """Write a pool's tree, or its top ``depth`` levels, in the format that the suffix names."""
+def write_tree(tree: QueryTree, state: State, path: str | Path, depth: int | None = None) -> None:
+    """Write the tree of a state's pool, or its top ``depth`` levels, in the format that the suffix names."""
     check_tree_target(path)
     lines = _json if Path(path).suffix.lower() == ".json" else _dot
     levels = tree.worst_queries if depth is None else min(depth, tree.worst_queries)
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(f"{line}\n" for line in lines(tree, pool, levels))
+        file.writelines(f"{line}\n" for line in lines(tree, state, levels))
 
 
-def _json(tree: QueryTree, pool: Pool, levels: int) -> Iterator[str]:
+def _json(tree: QueryTree, state: State, levels: int) -> Iterator[str]:
     """A flat list with a node on each line, since parsers refuse deep nesting."""
+    pool = state.pool
     head = {
         "format": "algui-tree",
         "version": FORMAT_VERSION,
-        "classes": pool.about.classes,
+        "classes": state.classes,
         "labelings": int(tree.count[0]),
         "expected_queries": float(
             mean_depth(tree.weights, tree.depth[tree.leaf_of].clip(max=levels))
@@ -60,7 +62,8 @@ def _json(tree: QueryTree, pool: Pool, levels: int) -> Iterator[str]:
     yield "]}"
 
 
-def _dot(tree: QueryTree, pool: Pool, levels: int) -> Iterator[str]:
+def _dot(tree: QueryTree, state: State, levels: int) -> Iterator[str]:
+    pool = state.pool
     yield "digraph tree {"
     yield "  ordering=out;"
     yield '  node [shape=box, style=rounded, fontname="Helvetica", fontsize=11];'
@@ -75,7 +78,7 @@ def _dot(tree: QueryTree, pool: Pool, levels: int) -> Iterator[str]:
         lines = f"row {pool.first_row[tree.point[node]]}", name, f"{tree.count[node]:,} labelings"
         yield f"  {node} [label={_quoted(*filter(None, lines))}];"
         for positive, child in enumerate(tree.children[node]):
-            text, width = _quoted(f" {pool.about.classes[positive]}"), tree.mass[child] ** 0.5
+            text, width = _quoted(f" {state.classes[positive]}"), tree.mass[child] ** 0.5
             style = f'color="{_EDGE_COLORS[positive]}", penwidth={max(0.7, 6 * width):.2f}'
             yield f"  {node} -> {child} [label={text}, {style}];"
     yield "}"

@@ -266,7 +266,7 @@ def _preview_words(current: State, preview: State) -> str:
     if is_smooth(current) or not preview.answers or preview.answers[:-1] != current.answers:
         return f"Preview after {counted(len(preview.answers), 'answer')}"
     pool, last = preview.pool, preview.answers[-1]
-    supposing = f"If {row_name(pool, last.row)} is {pool.about.classes[last.positive]}"
+    supposing = f"If {row_name(pool, last.row)} is {preview.classes[last.label]}"
     if preview.space.empty:
         return f"{supposing}, the answers conflict"
     if not preview.space.infers:

@@ -40,7 +40,7 @@ def _typable(store: Store) -> bool:
 def _erasable(store: Store) -> bool:
     return (
         store.view.selected.value is not None
-        and store.state.pool.table is None
+        and store.state.pool.has_geometry
         and not store.view.blind
     )
 

@@ -41,7 +41,7 @@ def entries(scene: Scene) -> Iterator[Entry]:
     """The classes, then each other kind of mark that the scene holds."""
     if scene.blind:
         return
-    negative, positive = scene.state.pool.about.classes
+    negative, positive = scene.state.classes
     yield Entry(negative, (mark_swatch(Mark.ASKED_NEGATIVE),))
     yield Entry(positive, (mark_swatch(Mark.ASKED_POSITIVE),))
     present = np.bincount(scene.marks, minlength=len(Mark))

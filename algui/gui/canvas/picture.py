@@ -16,7 +16,7 @@ from algui.gui.core.theme import Theme
 from algui.views.canvas.placement import Placement
 from algui.views.canvas.scene import Mark, Scene
 from algui.views.canvas.viewport import Pair, Viewport
-from algui.views.wording import class_name, counted, row_name
+from algui.views.wording import counted, named_class, row_name
 
 
 @dataclass(frozen=True)
@@ -164,13 +164,13 @@ class Picture(ABC):
         parts = [row_name(pool, row)]
         if pool.multiplicity[point] > 1:
             parts[0] += f" and {counted(pool.multiplicity[point] - 1, 'more row')}"
-        if pool.table is not None and pool.items is not None:
+        if not pool.has_geometry and pool.items is not None:
             parts.append(str(pool.items.rows[row][0]))
         if 0 < len(pool.columns) <= 3:
             parts.append(f"({', '.join(map(self._number, pool.points[point].tolist()))})")
         mark = Mark(self.scene.marks[point])
         if mark.positive is not None:
-            parts.append(f"{mark.word} {class_name(pool, mark.positive)}")
+            parts.append(f"{mark.word} {named_class(self.scene.state, mark.positive)}")
         elif not self.scene.blind:
             parts.append(mark.word)
         return " · ".join(parts)

@@ -101,7 +101,7 @@ class AskingPage(QuestionPage):
 def _checks_have_failed(state: State) -> bool:
     """Whether random checks have spoken against the line, and no new ones have begun."""
     tried = any(past.answered < len(state.answers) for past in state.spent)
-    measuring = state.settings.accuracy is not None and state.pool.table is None
+    measuring = state.settings.accuracy is not None and state.pool.has_geometry
     return measuring and tried and state.outcome.checks is None
 
 
@@ -118,7 +118,7 @@ def _why(store: Store, question: Question) -> str:
     name, pictured = row_id(pool, question.row), has_pictures(pool)
     if name and pictured:
         parts.append(name)
-    if (name or pictured) and pool.table is None:
+    if (name or pictured) and pool.has_geometry:
         parts.append(row_name(pool, question.row))
     if (point := pool.point_of_row[question.row]) >= 0 and (rows := pool.multiplicity[point]) > 1:
         parts.append(f"{rows:,} rows lie here")

@@ -62,9 +62,9 @@ class ConflictPage(QWidget):
         self.detail.setText(words.detail)
         # Real data seldom follows a line, so there the smooth class is the likeliest fix.
         real = pool.items is not None or state.settings.accuracy is not None
-        self.smooth.setVisible(pool.table is None and not is_terse(self._store))
+        self.smooth.setVisible(pool.has_geometry and not is_terse(self._store))
         set_role(self.smooth, "primary" if real else "quiet")
-        set_role(self.change, "" if real and pool.table is None else "primary")
+        set_role(self.change, "" if real and pool.has_geometry else "primary")
         self.answers.clear()
         for answer in state.answers:
             if answer.row in rows:

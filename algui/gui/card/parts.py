@@ -77,7 +77,7 @@ def is_terse(store: Store) -> bool:
 
 def has_item_to_show(pool: Pool) -> bool:
     """Whether rows have an item to show. A table's queries have only their names."""
-    return has_item(pool) and pool.table is None
+    return has_item(pool) and pool.has_geometry
 
 
 def asks_about_items(state: State) -> bool:

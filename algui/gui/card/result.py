@@ -139,4 +139,4 @@ def can_measure(state: State) -> bool:
 
 
 def can_go_smooth(state: State) -> bool:
-    return has_labelings(state) and state.pool.table is None and len(state.pool.points) > 0
+    return has_labelings(state) and state.pool.has_geometry and len(state.pool.points) > 0

@@ -34,7 +34,7 @@ def _export_tree(name: str, host: Host) -> None:
     def write(path: Path, report: Reporter) -> str:
         check_tree_target(path)
         tree, proven = cast(tuple[QueryTree, bool], build(report))
-        write_tree(tree, state.pool, path)
+        write_tree(tree, state, path)
         doubt = "" if proven else ". Time ran out, so it is only the nearest tree found"
         return f"Saved {path}, with Q = {float(tree.expected_queries):.3f}{doubt}."
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from algui.gui.figures.figure import Figure
-from algui.views.drawing.sheet import FONTS, Sheet
+from algui.views.drawing.sheet import FONTS, Drawing
 
 _PIXELS_PER_POINT = 96 / 72
 _PRINT_SHARPNESS = 300 / 96
@@ -31,7 +31,7 @@ class DrawnFigure(Figure):
         return self.source
 
 
-def drawn_figure(sheet: Sheet, background: str) -> DrawnFigure:
+def drawn_figure(sheet: Drawing, background: str) -> DrawnFigure:
     """The figure of a sheet whose lengths are in points."""
     source = sheet.svg("pt").encode()
     # Qt takes a list of fonts for the name of one.

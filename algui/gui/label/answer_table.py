@@ -47,7 +47,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Column:
+class AnswerColumn:
     title: str
     cell: Callable[[State, Entry], Cell]
 
@@ -102,13 +102,13 @@ def _when_cell(state: State, entry: Entry) -> Cell:
 
 
 ROW, ANSWER, NOTE = (
-    Column("Row", _row_cell),
-    Column("Answer", _answer_cell),
-    Column("Note", _note_cell),
+    AnswerColumn("Row", _row_cell),
+    AnswerColumn("Answer", _answer_cell),
+    AnswerColumn("Note", _note_cell),
 )
-ITEM = Column("Item", lambda state, entry: Cell(cached_summary(state.pool, row_of(entry))))
-BY = Column("By", lambda state, entry: Cell(who(entry) if isinstance(entry, Answer) else ""))
-WHEN = Column("When", _when_cell)
+ITEM = AnswerColumn("Item", lambda state, entry: Cell(cached_summary(state.pool, row_of(entry))))
+BY = AnswerColumn("By", lambda state, entry: Cell(who(entry) if isinstance(entry, Answer) else ""))
+WHEN = AnswerColumn("When", _when_cell)
 
 
 class AnswerTable(QTableView):
@@ -116,7 +116,7 @@ class AnswerTable(QTableView):
 
     picked = Signal()
 
-    def __init__(self, store: Store, name: str, columns: Sequence[Column]) -> None:
+    def __init__(self, store: Store, name: str, columns: Sequence[AnswerColumn]) -> None:
         super().__init__(wordWrap=False, showGrid=False)
         self._store, self._model = store, _Model(store, columns, self)
         self._chosen: Entry | None = None
@@ -224,7 +224,7 @@ class AnswerTable(QTableView):
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, store: Store, columns: Sequence[Column], parent: QTableView) -> None:
+    def __init__(self, store: Store, columns: Sequence[AnswerColumn], parent: QTableView) -> None:
         super().__init__(parent)
         self.columns, self.state, self._theme = columns, store.state, store.view.theme
         self.entries: Sequence[Entry] = ()
@@ -272,7 +272,7 @@ class _Model(QAbstractTableModel):
         shown = role == _Role.DisplayRole and side is Qt.Orientation.Horizontal
         return self.columns[section].title if shown else None
 
-    def _decoration(self, column: Column, entry: Entry, cell: Cell) -> QIcon | QPixmap | None:
+    def _decoration(self, column: AnswerColumn, entry: Entry, cell: Cell) -> QIcon | QPixmap | None:
         pool, theme = self.state.pool, self._theme.value
         if cell.label is not None and is_smooth(self.state):
             # A pixmap keeps its size where the icons are as large as pictures.

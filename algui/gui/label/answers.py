@@ -41,7 +41,10 @@ class AnswersPanel(View):
 
     def refresh(self) -> None:
         state = self.store.state
-        entries: list[Answer | int] = [*sorted(state.skips), *(state.answers + state.spot_checks)[::-1]]
+        entries: list[Answer | int] = [
+            *sorted(state.skips),
+            *(state.answers + state.spot_checks)[::-1],
+        ]
         self.table.show_entries(state, entries)
         self.table.setVisible(bool(entries))
         self.empty.setVisible(not entries)

@@ -4,7 +4,16 @@ from functools import partial
 
 from algui.gui.core.store import Store
 from algui.gui.kit.widgets import GAP, ElidedLabel, View, button, hbox, vbox
-from algui.gui.label.answer_table import ITEM, ROW, AnswerTable, Cell, Column, Entry, row_of, who
+from algui.gui.label.answer_table import (
+    ITEM,
+    ROW,
+    AnswerColumn,
+    AnswerTable,
+    Cell,
+    Entry,
+    row_of,
+    who,
+)
 from algui.session import edits
 from algui.session.answer import Answer
 from algui.session.state import State
@@ -16,8 +25,8 @@ class DisagreementsPanel(View):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        ours = Column("Answer here", lambda state, entry: _told(state, _own(state, entry)))
-        columns = ROW, ITEM, ours, Column("Merged answer", _told)
+        ours = AnswerColumn("Answer here", lambda state, entry: _told(state, _own(state, entry)))
+        columns = ROW, ITEM, ours, AnswerColumn("Merged answer", _told)
         self.table, self.count = AnswerTable(store, "Disagreements", columns), ElidedLabel("muted")
         self.keep = button("Keep the answer here", partial(self._settle, take=False), "quiet")
         self.take = button("Take the merged one", partial(self._settle, take=True), "quiet")

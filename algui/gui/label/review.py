@@ -21,7 +21,7 @@ from algui.gui.label.selection import Selection
 from algui.session import edits
 from algui.session.state import State
 from algui.views.class_lookup import class_keys
-from algui.views.review import Filter, Listing, Standing, empty_listing, list_rows
+from algui.views.review import Filter, ReviewRows, Standing, empty_listing, list_rows
 from algui.views.wording import counted, named_class
 
 PANEL_ID = "review"
@@ -144,7 +144,7 @@ class ReviewPanel(View):
             self.list.setFocus()
             self.list.go_to(0)
 
-    def _show(self, listing: Listing) -> None:
+    def _show(self, listing: ReviewRows) -> None:
         state, old, rows = listing.state, self.cells.listing, listing.rows
         from_top = state.pool is not old.state.pool or listing.filter != old.filter
         by_side = has_labelings(state) and listing.filter == Filter(order=listing.filter.order)
@@ -211,13 +211,13 @@ def _keys(state: State) -> dict[str, int]:
     return letters | (class_keys(state) if is_smooth(state) else {})
 
 
-def _tally(listing: Listing, rows: Indices) -> str:
+def _tally(listing: ReviewRows, rows: Indices) -> str:
     predicted = int(np.count_nonzero(listing.standings[rows] == Standing.PREDICTED))
     counts = {"inferred": len(rows) - predicted, "predicted": predicted}
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count) or "none yet"
 
 
-def _count(listing: Listing) -> str:
+def _count(listing: ReviewRows) -> str:
     shown, whole = len(listing.rows), len(listing.state.pool)
     if not shown:
         return ""
@@ -225,7 +225,7 @@ def _count(listing: Listing) -> str:
     return f"{rows}. Click one to answer it."
 
 
-def _why_empty(listing: Listing, *, by_side: bool) -> str:
+def _why_empty(listing: ReviewRows, *, by_side: bool) -> str:
     wanted = listing.filter
     filtered = wanted.label is not None or wanted.standing is not None
     if wanted.terms:

@@ -16,7 +16,7 @@ from algui.gui.kit.thumbnails import Thumbnails
 from algui.gui.label.found_text import draw_found_text
 from algui.views.item_lines import cached_summary, shown_cells
 from algui.views.item_search import match_spans
-from algui.views.review import Listing, Standing, hidden_point
+from algui.views.review import ReviewRows, Standing, hidden_point
 from algui.views.wording import named_class
 
 TITLES = ("Row", "Class", "Source")
@@ -27,7 +27,7 @@ _ROWS_KEPT = 600
 
 
 @dataclass(frozen=True)
-class Status:
+class RowStatus:
     """What is said of a row's class."""
 
     label: int
@@ -38,13 +38,13 @@ class Status:
 class RowCells(QObject):
     """The texts and pictures of a listing's rows. Those of the items are fetched only once."""
 
-    def __init__(self, store: Store, listing: Listing, parent: QObject) -> None:
+    def __init__(self, store: Store, listing: ReviewRows, parent: QObject) -> None:
         super().__init__(parent)
         self._store, self.listing, self.terms = store, listing, listing.filter.terms
         self.thumbnails = Thumbnails(self)
         self.item_cells = lru_cache(_ROWS_KEPT)(self._item_cells)
 
-    def show(self, listing: Listing) -> None:
+    def show(self, listing: ReviewRows) -> None:
         if listing.state.pool is not self.listing.state.pool:
             self.item_cells.cache_clear()
         self.listing, self.terms = listing, listing.filter.terms
@@ -56,16 +56,16 @@ class RowCells(QObject):
             return (*TITLES, *(pool.items.header[column] for column in shown_columns(pool)))
         return (*TITLES, *(name for name, _ in (row_fields(pool, 0) if len(pool) else ())))
 
-    def status(self, row: int) -> Status:
+    def status(self, row: int) -> RowStatus:
         listing, now = self.listing, self._store.state
         standing = Standing(listing.standings[row])
         # The listing may be a moment older than the question.
         same_pool = now.pool is listing.state.pool
         if same_pool and row not in now.said and now.pool.point_of_row[row] == hidden_point(now):
-            return Status(UNKNOWN, Standing.BEING_ASKED.words, "")
+            return RowStatus(UNKNOWN, Standing.BEING_ASKED.words, "")
         skipped = row in listing.state.skips
         source = "skipped" if skipped and standing is Standing.NO_LABEL else standing.words
-        return Status(int(listing.labels[row]), source, listing.chance(row))
+        return RowStatus(int(listing.labels[row]), source, listing.chance(row))
 
     def text(self, row: int, column: int) -> str:
         if column >= len(TITLES):

@@ -20,7 +20,7 @@ from algui.gui.shell.window import Window
 from algui.progress import Progress, silent
 from algui.search.tree import NONE
 from algui.session.state import State
-from algui.views.drawing.sheet import Sheet
+from algui.views.drawing.sheet import Drawing
 from algui.views.tree.run_tree import run_tree
 from algui.views.tree.whole_tree import bare, draw_whole
 
@@ -47,7 +47,7 @@ def write_figure(
         _write_window(state, theme, path)
 
 
-def write_drawing(sheet: Sheet, background: str, path: Path) -> None:
+def write_drawing(sheet: Drawing, background: str, path: Path) -> None:
     """Write a sheet whose lengths are in points."""
     _start_qt()
     drawn_figure(sheet, background).save(path)

@@ -45,8 +45,8 @@ class SettingsDialog(QDialog):
         self._store, self._job = store, Job(self)
         pool, now = store.state.pool, store.state.settings
         usual_prior = prior_of(pool, None)
-        kinds = ["table"] if pool.table is not None else ["linear", "thresholds", SMOOTH]
-        priors = ["uniform"] if pool.table is not None else list(PRIORS)
+        kinds = ["table"] if not pool.has_geometry else ["linear", "thresholds", SMOOTH]
+        priors = ["uniform"] if not pool.has_geometry else list(PRIORS)
         custom = isinstance(now.prior, tuple)
         self._rows: dict[QWidget, QFormLayout] = {}
         self._strategies: dict[str, str | OwnStrategy] = {}
@@ -175,7 +175,7 @@ class SettingsDialog(QDialog):
         state, smooth = self._store.state, self.hypotheses.currentData() == SMOOTH
         shown = {self.prior: not smooth, self.weights: not smooth, self.within: not smooth}
         shown[self.hints] = smooth and bool(state.hints or not state.settings.hints)
-        shown[self.accuracy] = state.pool.table is None
+        shown[self.accuracy] = state.pool.has_geometry
         for field, wanted in shown.items():
             self._rows[field].setRowVisible(field, wanted)
         for section in self._line_sections:

@@ -85,7 +85,7 @@ def figures(store: Store) -> list[str]:
         return _smooth_figures(state, blind=store.view.blind)
     pool, space, outcome = state.pool, state.space, state.outcome
     parts = [counted(len(pool.points), "point")]
-    if pool.table is not None:
+    if not pool.has_geometry:
         parts = [f"{len(pool):,} {'query' if len(pool) == 1 else 'queries'}"]
     elif len(pool) != len(pool.points):
         unusable = len(pool.unusable_rows)

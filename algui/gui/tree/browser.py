@@ -14,7 +14,7 @@ from algui.search.tree import NONE
 from algui.session.state import State
 from algui.views.tree.diagram import NodeKind
 from algui.views.tree.explored import state_at, steps_of
-from algui.views.tree.tooltips import tell
+from algui.views.tree.tooltips import describe_node
 
 KEYS = (
     "Arrows move from node to node, Enter goes there, Backspace folds, Home returns, + and − zoom."
@@ -55,7 +55,7 @@ class TreeBrowser(TreeView):
         diagram, state = self.diagram, self.store.state
         assert diagram is not None
         self.mark(picked=node)
-        self.setAccessibleDescription(f"{tell(diagram, node, state.pool)}\n{KEYS}")
+        self.setAccessibleDescription(f"{describe_node(diagram, node, state)}\n{KEYS}")
         self.look(lambda camera: camera.showing(max(0, self.marks.picked)))
         if not diagram.of_classes:
             path = diagram.path(node)
@@ -170,7 +170,7 @@ class TreeBrowser(TreeView):
         if picture is None or self.diagram is None or node == NONE:
             QToolTip.hideText()
             return
-        text = plain_tip(tell(self.diagram, node, self.store.state.pool))
+        text = plain_tip(describe_node(self.diagram, node, self.store.state))
         QToolTip.showText(event.globalPos(), text, self, picture.box(node).toAlignedRect())
 
     def _takes(self, event: QKeyEvent) -> bool:

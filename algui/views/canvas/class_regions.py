@@ -40,7 +40,9 @@ def class_regions(predict: Callable[[Floats], Labels], frame: Viewport) -> tuple
 def _grid_labels(predict: Callable[[Floats], Labels]) -> Labels:
     """Predict on a coarse grid, then halve its cells and predict where their corners differ."""
     step, side = 1 << _HALVINGS, _COARSE_CELLS + 1
-    labels = predict(np.argwhere(np.ones((side, side))).astype(np.float64) * step).reshape(side, side)
+    labels = predict(np.argwhere(np.ones((side, side))).astype(np.float64) * step).reshape(
+        side, side
+    )
     while step > 1:
         step //= 2
         fine = np.arange(2 * len(labels) - 1)

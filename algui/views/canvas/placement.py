@@ -105,7 +105,7 @@ class Placement:
 def lay_out(pool: Pool) -> Placement:
     """The picture of a pool. It can take a second for a large one."""
     points, width = pool.points, len(pool.columns)
-    if pool.table is not None:
+    if not pool.has_geometry:
         return Placement(
             PlotKind.MATRIX, np.c_[np.arange(len(points)) + 0.5, np.zeros(len(points))]
         )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from algui.arrays import Floats
 from algui.session.state import State
 from algui.views.colors import Colors
-from algui.views.drawing.sheet import Sheet, ems
+from algui.views.drawing.sheet import Drawing, ems
 from algui.views.tree.diagram import shortened
 from algui.views.wording import row_name
 
@@ -21,7 +21,7 @@ Ticks = Sequence[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class Curve:
+class DrawnCurve:
     """A named line through points."""
 
     name: str
@@ -30,10 +30,15 @@ class Curve:
 
 
 def draw_curves(
-    title: str, curves: Sequence[Curve], axis: str, x_ticks: Ticks, y_ticks: Ticks, colors: Colors
-) -> Sheet:
+    title: str,
+    curves: Sequence[DrawnCurve],
+    axis: str,
+    x_ticks: Ticks,
+    y_ticks: Ticks,
+    colors: Colors,
+) -> Drawing:
     """One or two curves from 0 upwards, of which the second is dashed. ``axis`` names x."""
-    sheet = Sheet(title, _WIDTH, _HEIGHT)
+    sheet = Drawing(title, _WIDTH, _HEIGHT)
     xs = np.concatenate([np.ravel(curve.x) for curve in curves])
     top = max(float(np.max(np.asarray(curve.y))) for curve in curves) or 1
 
@@ -59,7 +64,7 @@ def draw_curves(
     return sheet
 
 
-def draw_splits(state: State, colors: Colors, query: int | None) -> Sheet:
+def draw_splits(state: State, colors: Colors, query: int | None) -> Drawing:
     """The open points that split the mass most evenly, each with the chances of its answers."""
     pool, points = state.pool, np.flatnonzero(state.outcome.open)
     chances = state.space.chances
@@ -67,7 +72,7 @@ def draw_splits(state: State, colors: Colors, query: int | None) -> Sheet:
     rows = pool.first_row[points].tolist()
     names = [shortened(row_name(pool, row), 130) for row in rows]
     left = 10 + 14 * max(map(ems, names), default=0)
-    sheet, room = Sheet("The splits", _WIDTH, 24 * len(rows) + 4), _WIDTH - left - 88
+    sheet, room = Drawing("The splits", _WIDTH, 24 * len(rows) + 4), _WIDTH - left - 88
     for place, (row, name, chance) in enumerate(zip(rows, names, chances[points], strict=True)):
         y, lit, cut = 24 * place + 14, row == query, room * (1 - chance)
         sheet.text(left - 6, y, name, 12, colors.accent if lit else colors.text, "end", bold=lit)
@@ -81,9 +86,9 @@ def draw_splits(state: State, colors: Colors, query: int | None) -> Sheet:
     return sheet
 
 
-def draw_boxes(state: State, boxes: Floats, colors: Colors, query: int | None) -> Sheet:
+def draw_boxes(state: State, boxes: Floats, colors: Colors, query: int | None) -> Drawing:
     """A box for each of a table's hypotheses. Those that say yes to the query are filled."""
-    table, sheet = state.pool.table, Sheet("The hypotheses", _WIDTH, _HEIGHT)
+    table, sheet = state.pool.table, Drawing("The hypotheses", _WIDTH, _HEIGHT)
     assert table is not None
     fitting = table.mistakes([(answer.row, answer.positive) for answer in state.learned]) == 0
     scaled = boxes * np.tile([_WIDTH - 2, _HEIGHT - 2], 2) + (1, 1, 0, 0)

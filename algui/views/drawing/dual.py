@@ -6,17 +6,17 @@ import shapely
 from algui.geometry.sphere import front_arc, front_region
 from algui.session.state import State
 from algui.views.colors import Colors
-from algui.views.drawing.sheet import Sheet, outline
+from algui.views.drawing.sheet import Drawing, outline
 from algui.views.dual import Dual, SphereCamera
 
 _SIZE, _RADIUS = 380, 178
 
 
-def draw_dual(state: State, colors: Colors, query: int | None) -> Sheet:
+def draw_dual(state: State, colors: Colors, query: int | None) -> Drawing:
     """A circle for each point, the version space between them, and the circle of a row."""
     dual = Dual.of(state)
     poles = dual.cells.poles @ dual.best_view(SphereCamera.whole()).axes
-    sheet, middle = Sheet("The sphere of separators", _SIZE, _SIZE), _SIZE / 2
+    sheet, middle = Drawing("The sphere of separators", _SIZE, _SIZE), _SIZE / 2
     scale = np.array([_RADIUS, -_RADIUS])
     sheet.add("circle", cx=middle, cy=middle, r=_RADIUS, fill=colors.raised, stroke=colors.neutral)
     if dual.answers and dual.fitting.any():

@@ -15,7 +15,7 @@ from algui.session.state import State
 from algui.views.canvas.placement import PlotKind, lay_out
 from algui.views.canvas.viewport import Viewport
 from algui.views.colors import Colors
-from algui.views.drawing.sheet import Sheet, ems
+from algui.views.drawing.sheet import Drawing, ems
 from algui.views.tree.diagram import shortened
 
 WIDTH, HEIGHT = 400, 340
@@ -27,7 +27,7 @@ _MOST_ROWS, _MOST_COLUMNS = 24, 32
 
 
 @dataclass(frozen=True, eq=False)
-class Plot:
+class DrawnPool:
     """Where some of a pool's points lie on a sheet that is ``WIDTH`` wide."""
 
     kind: PlotKind
@@ -43,7 +43,7 @@ class Plot:
     caption: str
 
 
-def plot_of(pool: Pool, wanted: Collection[int] = ()) -> Plot:
+def plot_of(pool: Pool, wanted: Collection[int] = ()) -> DrawnPool:
     """Places for all points, or for a sample of a large pool and the ``wanted`` ones."""
     points, shown, caption = np.arange(len(pool.points)), pool, ""
     if len(points) > MOST_DRAWN:
@@ -71,10 +71,12 @@ def plot_of(pool: Pool, wanted: Collection[int] = ()) -> Plot:
         caption += f"A flat view of {len(pool.columns):,} columns."
     elif len(layout.names) == 2:
         caption += f"Across: {layout.names[0]}. Up: {layout.names[1]}."
-    return Plot(layout.kind, points, pixels, height, radius, gaps.min(), circle, caption.strip())
+    return DrawnPool(
+        layout.kind, points, pixels, height, radius, gaps.min(), circle, caption.strip()
+    )
 
 
-def draw_pool(pool: Pool, colors: Colors) -> tuple[Sheet, str]:
+def draw_pool(pool: Pool, colors: Colors) -> tuple[Drawing, str]:
     """A pool without labels, and a caption."""
     unknown = np.full(len(pool.points), UNKNOWN, np.int8)
     return _draw(pool, colors, unknown, [], None, ())
@@ -82,7 +84,7 @@ def draw_pool(pool: Pool, colors: Colors) -> tuple[Sheet, str]:
 
 def draw_state(
     state: State, colors: Colors, query: int | None, marked: Collection[int] = ()
-) -> tuple[Sheet, str]:
+) -> tuple[Drawing, str]:
     """A pool with its answers, a ring round the ``query`` row, and a caption.
 
     Guesses show only where no label is proven, and never while a blind check may come.
@@ -106,11 +108,11 @@ def _draw(
     asked: list[int],
     query: int | None,
     marked: Collection[int],
-) -> tuple[Sheet, str]:
+) -> tuple[Drawing, str]:
     if pool.table is not None:
         return _draw_table(pool, pool.table, colors, {p: labels[p] for p in asked}, query)
     plot = plot_of(pool, [*asked, *marked, *([] if query is None else [query])])
-    sheet, radius = Sheet("The pool", WIDTH, plot.height), plot.radius
+    sheet, radius = Drawing("The pool", WIDTH, plot.height), plot.radius
     if plot.circle:
         x, y, size = plot.circle
         sheet.add("circle", cx=x, cy=y, r=size, fill="none", stroke=colors.border)
@@ -150,14 +152,14 @@ def _draw(
 
 def _draw_table(
     pool: Pool, table: Table, colors: Colors, answers: dict[int, int], query: int | None
-) -> tuple[Sheet, str]:
+) -> tuple[Drawing, str]:
     cells = table.matrix[:_MOST_ROWS, :_MOST_COLUMNS]
     rows, columns = cells.shape
     names = [shortened(name, 110) for name in (table.names or ())[:rows]]
     heads = [shortened(row_id(pool, column) or str(column), 110) for column in range(columns)]
     left, top = (8 + 10 * max(map(ems, texts), default=0) for texts in (names, heads))
     fits = table.take(np.arange(rows)).mistakes([(p, bool(c)) for p, c in answers.items()]) == 0
-    sheet = Sheet("The table of hypotheses", left + 14 * columns, top + 14 * rows)
+    sheet = Drawing("The table of hypotheses", left + 14 * columns, top + 14 * rows)
     for column, head in enumerate(heads):
         x, color = left + 14 * column + 6, colors.accent if column == query else colors.muted
         turn = f"translate({x + 3.5:.1f} {top - 4:.1f}) rotate(-90)"

@@ -12,7 +12,7 @@ _BASELINE = 0.35
 """How far below the middle of a digit its baseline is, in ems."""
 
 
-class Sheet:
+class Drawing:
     """Lengths run from the top left. A keyword such as ``stroke_width`` is an SVG attribute."""
 
     def __init__(self, title: str, width: float, height: float, background: str = "") -> None:

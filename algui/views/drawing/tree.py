@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from algui.views.colors import Colors
-from algui.views.drawing.sheet import Sheet, ems
+from algui.views.drawing.sheet import Drawing, ems
 from algui.views.drawing.tree_fit import (
     BETWEEN_TREES,
     LEAF,
@@ -26,10 +26,10 @@ _CLASS_NAME_WIDTH = 110
 _Symbol = Callable[[float, float], None]
 
 
-def draw_trees(fit: Fit, colors: Colors, classes: Sequence[str], background: str = "") -> Sheet:
+def draw_trees(fit: Fit, colors: Colors, classes: Sequence[str], background: str = "") -> Drawing:
     """The trees from left to right, above one key. Lengths are in points."""
     title = " beside ".join(placed.tree.title for placed in fit.trees)
-    sheet = Sheet(title or "Query tree", fit.width, 0, background)
+    sheet = Drawing(title or "Query tree", fit.width, 0, background)
     pen, count = _Pen(sheet, colors, fit.type_size), len(fit.trees)
     whole = fit.width / fit.type_size - 2 * _BORDER
     room = (whole + BETWEEN_TREES) / count - BETWEEN_TREES
@@ -54,7 +54,7 @@ def _step(placed: Placed, room: float) -> float:
 class _Pen:
     """Takes lengths in ems."""
 
-    def __init__(self, sheet: Sheet, colors: Colors, size: float) -> None:
+    def __init__(self, sheet: Drawing, colors: Colors, size: float) -> None:
         self._sheet, self._colors, self._size = sheet, colors, size
 
     def heading(self, placed: Placed, left: float, room: float) -> float:

@@ -19,7 +19,7 @@ from algui.views.drawing import charts
 from algui.views.drawing.dual import draw_dual
 from algui.views.drawing.markup import element, table
 from algui.views.drawing.pool import draw_state
-from algui.views.drawing.sheet import Sheet
+from algui.views.drawing.sheet import Drawing
 from algui.views.drawing.tree import draw_trees
 from algui.views.drawing.tree_fit import Fit, LabeledTree, fit
 from algui.views.page.document import PAGE_COLORS
@@ -31,7 +31,7 @@ from algui.views.tree.run_tree import run_tree
 _SIDE_WIDTH, _TYPE = 375.0, 7.5
 
 
-def figure(sheet: Sheet, caption: str = "") -> str:
+def figure(sheet: Drawing, caption: str = "") -> str:
     return f"<figure>{sheet.svg()}{element('figcaption', caption) if caption else ''}</figure>"
 
 
@@ -136,7 +136,7 @@ def _progress(state: State, query: int | None) -> str:
     if not state.learner.can.count:
         raise InputError("These labelings cannot be counted.")
     bits = np.log2([float(space.size or 1) for space in spaces_so_far(state.space)])
-    curve = charts.Curve("labelings left", np.arange(len(bits)), bits)
+    curve = charts.DrawnCurve("labelings left", np.arange(len(bits)), bits)
     ticks = whole_ticks(max(1, len(bits) - 1), 8), power_ticks(max(1, bits[0]))
     return figure(charts.draw_curves("Labelings left", [curve], "answers", *ticks, PAGE_COLORS))
 
@@ -144,7 +144,9 @@ def _progress(state: State, query: int | None) -> str:
 def _generalization(state: State, query: int | None) -> str:
     measured = generalization(state.pool)
     x, errors = np.log2(measured.labels), (100 * measured.active, 100 * measured.passive)
-    curves = [charts.Curve(n, x, e) for n, e in zip(("active", "passive"), errors, strict=True)]
+    curves = [
+        charts.DrawnCurve(n, x, e) for n, e in zip(("active", "passive"), errors, strict=True)
+    ]
     across = [tick for tick in power_ticks(x[-1]) if tick[0] >= x[0]]
     up = [(value, f"{text}%") for value, text in whole_ticks(max(1, np.max(errors)), 6)]
     return figure(charts.draw_curves("Error", curves, "answers", across, up, PAGE_COLORS))

@@ -19,7 +19,7 @@ from algui.search.strategies import STRATEGIES
 from algui.search.tree import NONE, Queries
 from algui.session.state import State
 from algui.views.colors import Colors
-from algui.views.drawing.sheet import Sheet
+from algui.views.drawing.sheet import Drawing
 from algui.views.drawing.tree import draw_trees
 from algui.views.drawing.tree_fit import LEAST_WIDTH, MOST_NODES, MOST_WIDTH, Fit, LabeledTree, fit
 from algui.views.tree.diagram import Diagram, NodeKind, shortened
@@ -106,7 +106,7 @@ def tree_title(strategy: str | OwnStrategy) -> str:
 
 def paper_figure(
     state: State, trees: Sequence[TitledTree], options: PaperOptions, colors: Colors
-) -> tuple[Sheet, Fit]:
+) -> tuple[Drawing, Fit]:
     """The trees side by side. The path of the state's answers stands out."""
     labeled = [labeled_tree(state, tree, options.names) for tree in trees]
     fitted = fit(labeled, options.width, options.depth)

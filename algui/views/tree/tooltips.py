@@ -7,8 +7,9 @@ import numpy as np
 from algui.files.items import row_id
 from algui.pools.pool import Pool
 from algui.search.tree import NONE
+from algui.session.state import State
 from algui.views.tree.diagram import Diagram, NodeKind, share
-from algui.views.wording import amount, class_name, counted, row_name
+from algui.views.wording import amount, counted, named_class, row_name
 
 _HEADINGS = {
     NodeKind.STUB: "Click to see what would be asked here",
@@ -18,14 +19,15 @@ _HEADINGS = {
 }
 
 
-def tell(diagram: Diagram, node: int, pool: Pool) -> str:
+def describe_node(diagram: Diagram, node: int, state: State) -> str:
     """Plain text: the query, the answers so far, and the numbers that are known."""
     if diagram.of_classes:
         return diagram.tips[node]
+    pool = state.pool
     lines = [_heading(diagram, node, pool)]
     if path := diagram.path(node):
         row, positive = path[-1]
-        last = f"{row_name(pool, row)} is {class_name(pool, positive)}"
+        last = f"{row_name(pool, row)} is {named_class(state, positive)}"
         lines.append(f"After {counted(len(path), 'answer')}; the last: {last}")
     count, exact = int(diagram.count[node]), bool(diagram.exact[node])
     if count != NONE:

@@ -14,7 +14,7 @@ from algui.session import edits, pool_edits
 from algui.session.state import State
 from algui.views.tree.diagram import NodeKind
 from algui.views.tree.explored import steps_of
-from algui.views.tree.tooltips import tell
+from algui.views.tree.tooltips import describe_node
 from tests import brute
 from tests.gui.conftest import POINTS
 
@@ -91,7 +91,7 @@ def test_a_node_tells_its_mass_shrinkage_and_collision_under_weights(open_panel,
     panel.whole.setChecked(whole)
     panel.settle()
     # The weights are 8, and twice 2, 1 and 1. The first query parts the twos from the rest.
-    assert tell(panel.tree.diagram, 0, panel.store.state.pool).split("\n")[2:] == [
+    assert describe_node(panel.tree.diagram, 0, panel.store.state).split("\n")[2:] == [
         "Mass: 100% of the prior",
         "Shrinkage: 37.5% is ruled out, on average",
         "Collision probability: 29.7% that two draws are the same",
