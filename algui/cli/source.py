@@ -110,8 +110,8 @@ class PoolArgument:
     def _with_classes(self, state: State) -> State:
         names, positive = self.roles.classes, self.roles.positive
         if names is None and self.oracle is not None:
-            if positive is None and not state.answers:
-                names = self._oracle_classes(state)
+            if positive is None and not state.answers and state.classes == About().classes:
+                names, _ = known_classes(state.pool, self.oracle, self.roles)
             elif len(state.classes) == 2 and positive == state.classes[0] and not state.answers:
                 # The oracle turns the pool's own classes round, so their names would lie.
                 return pool_edits.describe(state, classes=About().classes)
@@ -122,11 +122,6 @@ class PoolArgument:
             if state.classes[old].casefold() != new.classes[now].casefold():
                 say(f"The answers {state.classes[old]!r} are now {new.classes[now]!r}.", "yellow")
         return new
-
-    def _oracle_classes(self, state: State) -> tuple[str, ...]:
-        """The values in the oracle's column, in the order of the state's classes if they agree."""
-        names, _ = known_classes(state.pool, str(self.oracle), self.roles)
-        return state.classes if set(names) == set(state.classes) else names
 
     def target(self, state: State) -> Target | None:
         """The true labels in the oracle's column, if there is one."""

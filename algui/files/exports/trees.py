@@ -25,7 +25,7 @@ def check_tree_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> No
 
 
 def write_tree(tree: QueryTree, state: State, path: str | Path, depth: int | None = None) -> None:
-    """Write the tree of a state's pool, or its top ``depth`` levels, in the format that the suffix names."""
+    """Write a state's tree, or its top ``depth`` levels, in the format that the suffix names."""
     check_tree_target(path)
     lines = _json if Path(path).suffix.lower() == ".json" else _dot
     levels = tree.worst_queries if depth is None else min(depth, tree.worst_queries)

@@ -66,8 +66,8 @@ class Options(QWidget):
         self._of_text = self.encoding, self.delimiter, self.quotes
         self._of_layout = self.decimal, self.header, self.skip, self.footer
         self._of_columns = *self.roles.values(), self.missing, self.unlabeled, self.encoder
-        self._cells = {field: _titled(field) for field in (*self._of_text, *self._of_layout)}
-        self._cells |= {field: _titled(field) for field in self._of_columns}
+        fields: tuple[QWidget, ...] = (*self._of_text, *self._of_layout, *self._of_columns)
+        self._cells = {field: _titled(field) for field in fields}
         self._grid = QGridLayout()
         for column in range(_ACROSS):
             self._grid.setColumnStretch(column, 1)

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from algui.gui.core.entries import Action, Host
+from algui.gui.core.values import Value
 from algui.gui.kit.icons import icon
 from algui.gui.kit.widgets import literal, plain_tip
 
@@ -44,7 +46,8 @@ class Menus(QObject):
             store.view.maximised,
             store.view.suggesting,
         )
-        self._watched = (*shared, *modes, store.busy, store.view.snap, store.view.stepper)
+        others = store.busy, store.view.snap, store.view.stepper
+        self._watched: tuple[Value[Any], ...] = (*shared, *modes, *others)
         self._seen: list[object] = []
         for value in self._watched:
             value.changed.connect(self._follow_values)
