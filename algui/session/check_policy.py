@@ -13,20 +13,20 @@ from algui.session.betting import log_wealth
 from algui.session.round import Round
 
 LEVEL = 0.95
-STAKES = {0.97: 0.4, 0.8: 0.4, 0.5: 0.2}
+STAKES = {0.93: 0.75, 0.65: 0.19, 0.35: 0.06}
 """Each stake and its weight. A stake s is the best one if the error is 1 - s of the allowed."""
 
-_FIRST_SHARE = 0.8
+_FIRST_SHARE = 0.85
 _LEAST_ANSWERS = 16
-_USUAL_OVERSTATEMENT = 1.2
-"""The factor by which a learner that is nearly done tends to overstate its error."""
+_OPTIMISM = 1.3
+"""The power of the estimated share of the allowed error. Low estimates tend to be too high."""
 _DISTRUST = 1.25
 """Each round that failed shows that the estimate was too low."""
 _TOO_CLOSE = 0.85
 """No round begins while the error is thought to be this share of the allowed one."""
 _PATIENCE = 30
 """In a large pool, the estimate is halved after this many answers over the allowed error."""
-_HOPELESS_LOG_WEALTH = -2.3
+_HOPELESS_LOG_WEALTH = -2.4
 
 
 def risk(number: int) -> float:
@@ -45,8 +45,8 @@ def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Ro
         return False
     if earlier and answered < earlier[-1].answered + min(answered / 3, left / 4) + _LEAST_ANSWERS:
         return False
-    share = (1 - learner.expected_accuracy) / _USUAL_OVERSTATEMENT / allowed
-    share *= _DISTRUST ** min(len(earlier), 3)
+    share = max(0, 1 - learner.expected_accuracy) / allowed * _DISTRUST ** min(len(earlier), 3)
+    share **= _OPTIMISM
     if answered < left / 4:
         # An estimate that is stuck too high must not put the checks off for ever.
         share /= 1 + (answered * allowed / _PATIENCE) ** 2

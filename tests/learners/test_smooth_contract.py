@@ -95,6 +95,13 @@ def test_one_class_so_far_is_no_reason_to_stop():
         assert learner.expected_accuracy < learner.default_confidence
 
 
+def test_a_class_that_never_occurs_does_not_hold_up_the_run():
+    truth = np.arange(300) % 2
+    pool = Pool(truth + np.random.default_rng(0).normal(size=300) / 20)
+    learner = smooth_learner(pool, classes=3).given(enumerate(truth[:35].tolist()))
+    assert learner.expected_accuracy > learner.default_confidence
+
+
 def test_a_strategy_that_needs_a_line_is_refused():
     with pytest.raises(InputError, match="needs a line"):
         smooth_learner(Pool([0, 1]), classes=2, strategy="optimal")

@@ -36,9 +36,9 @@ class Hints:
 
     def _aim(self, directions: Singles, pool: Places) -> None:
         nearness = directions @ (pool.plain + pool.smoothed).T
-        spread = nearness.std(axis=1, keepdims=True) + 1e-9
-        self._directions = (directions / spread).astype(np.float32)
-        self._usual = (nearness.mean(axis=1, keepdims=True) / spread).astype(np.float32)
+        spread: Singles = nearness.std(axis=1, keepdims=True) + 1e-9
+        self._directions: Singles = np.asarray(directions / spread, np.float32)
+        self._usual: Singles = np.asarray(nearness.mean(axis=1, keepdims=True) / spread, np.float32)
 
     def _nearness(self, places: Places) -> Singles:
         """To each class, in standard deviations of the pool's."""

@@ -137,14 +137,20 @@ class SmoothLearner(Learner):
         layout, rows = self.model.layout, self.pool.multiplicity
         weights = layout.rows * self.open[layout.core] + 1e-9
         doubt = np.average(self._posterior.watched.doubt[: len(weights)], weights=weights)
-        # While a class has no answer, or there is only one, its rows may be anywhere.
-        seen = len({label for _, label in self.answers})
-        unseen = (max(2, self.classes) - seen) / (len(self.answers) + max(2, self.classes))
-        return float(1 - max(doubt, unseen) * rows.sum(where=self.open) / rows.sum())
+        return float(1 - max(doubt, self._unseen_share) * rows.sum(where=self.open) / rows.sum())
 
     @property
     def default_confidence(self) -> float | None:
         return 0.98
+
+    @property
+    def _unseen_share(self) -> float:
+        """A guess at the share of rows in classes that have no answer yet."""
+        classes, count = max(2, self.classes), len(self.answers)
+        seen = len({label for _, label in self.answers})
+        share = (classes - seen) / (count + classes)
+        # The queries look for such a class, so it may well be empty. The only other class is not.
+        return share * min(1, 3 * classes / count) if seen > 1 else share
 
     @property
     def _posterior(self) -> Posterior:
