@@ -237,7 +237,9 @@ def main():
         benchmark = Benchmark(options, workers)
         for part in options.parts or PARTS:
             results += getattr(benchmark, part)()
-    show(["Measure", "Result", "At most", "Aim", ""], [summary_line(*row) for row in results])
+    lines = [summary_line(*row) for row in results]
+    shown = 2 if options.jobs else None  # The targets are for all the jobs together.
+    show(["Measure", "Result", "At most", "Aim", ""][:shown], [line[:shown] for line in lines])
     print(f"{options.seeds} seeds, {time.monotonic() - start:.0f} seconds.")
 
 

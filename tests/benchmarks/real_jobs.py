@@ -22,7 +22,7 @@ BUDGETS = {
 }  # fmt: skip
 """How many answers each job gets."""
 MAIN, FURTHER = list(BUDGETS)[:10], list(BUDGETS)[10:]
-"""The further jobs were chosen before the learner was written, and run only once it was final."""
+"""The further jobs were chosen before the learner was written, and it was never tuned on them."""
 ENCODERS = {"clothes": "pixels", "travel-words": "words"}
 
 

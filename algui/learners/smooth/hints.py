@@ -31,12 +31,12 @@ class Hints:
 
     def scores(self, places: Places) -> Singles:
         """As (classes, points), on the scale of a one-hot answer, and summing to 0 at a point."""
-        shares: Singles = softmax(_SHARPNESS * self._nearness(places), axis=0)
-        return shares - 1 / len(shares)
+        shares = softmax(_SHARPNESS * self._nearness(places), axis=0)
+        return np.asarray(shares - 1 / len(shares), np.float32)
 
     def _aim(self, directions: Singles, pool: Places) -> None:
         nearness = directions @ (pool.plain + pool.smoothed).T
-        spread: Singles = nearness.std(axis=1, keepdims=True) + 1e-9
+        spread = nearness.std(axis=1, keepdims=True) + 1e-9
         self._directions: Singles = np.asarray(directions / spread, np.float32)
         self._usual: Singles = np.asarray(nearness.mean(axis=1, keepdims=True) / spread, np.float32)
 
