@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from algui import Pool
 from algui.learners.smooth import regression
 from algui.learners.smooth.graph import graph_similarity
-from algui.learners.smooth.kernel import CONSTANT, Kernel, Part
+from algui.learners.smooth.kernel import CONSTANT, Kernel, KernelPart
 from algui.learners.smooth.layout import layout_of
 from algui.learners.smooth.model import Model
 from algui.learners.smooth.posterior import last_checkpoint
@@ -27,7 +27,7 @@ def textbook(kernel, answered):
 
 
 def every_part():
-    weights = {part: 0.05 * part.value for part in Part}
+    weights = {part: 0.05 * part.value for part in KernelPart}
     return Kernel(layout_of(POOL), weights, np.arange(5, dtype=np.float32))
 
 
@@ -82,8 +82,8 @@ def test_many_answers_are_all_learned_from_through_a_basis(monkeypatch):
 
 def test_the_plain_parts_of_a_kernel_follow_their_formulas():
     layout = layout_of(POOL)
-    weights = dict.fromkeys([Part.SMOOTHED, Part.GRAPH, Part.NOISE], 0.0)
-    kernel = Kernel(layout, weights | {Part.STRAIGHT: 2.0, Part.CURVED: 3.0})
+    weights = dict.fromkeys([KernelPart.SMOOTHED, KernelPart.GRAPH, KernelPart.NOISE], 0.0)
+    kernel = Kernel(layout, weights | {KernelPart.STRAIGHT: 2.0, KernelPart.CURVED: 3.0})
     scaled = (ROWS - ROWS.mean(axis=0)) / ROWS.std(axis=0) / np.sqrt(5)
     r = np.sqrt(3) * cdist(scaled, scaled)
     expected = CONSTANT + 2 * scaled @ scaled.T + 3 * (1 + r) * np.exp(-r)

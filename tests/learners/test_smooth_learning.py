@@ -6,7 +6,7 @@ from sklearn.datasets import make_moons
 
 from algui import Pool
 from algui.learners.smooth import extension, layout, regression, smooth_learner
-from algui.learners.smooth.kernel import Part
+from algui.learners.smooth.kernel import KernelPart
 
 
 def after(count, rows, truth, **options):
@@ -46,7 +46,7 @@ def test_the_columns_that_matter_are_found():
     truth = (rows[:, 7] > 0).astype(int)
     learner = told(64, rows, truth)
     kernel = learner.model.posterior(learner.answers).checkpoint.kernel
-    assert kernel.weights[Part.RELEVANT] > 1
+    assert kernel.weights[KernelPart.RELEVANT] > 1
     assert kernel.relevance.argmax() == 7
     assert np.mean(learner.guess == truth) > 0.93
 
@@ -109,7 +109,7 @@ class TestALargePool:
 
     def test_a_class_that_no_landmark_has_is_learned_from_its_answers(self):
         rows, truth = clouds(3000, 2, apart=6)
-        rare = np.setdiff1d(np.arange(3000), layout.Layout(Pool(rows)).core)[:12]
+        rare = np.setdiff1d(np.arange(3000), layout.PoolLayout(Pool(rows)).core)[:12]
         rows[rare], truth[rare] = rows[rare] / 20 + [12, -6], 2
         learner = smooth_learner(Pool(rows), classes=3)
         learner = learner.given((point, truth[point]) for point in [*rare[:3], *range(100, 130)])

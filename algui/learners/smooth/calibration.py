@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 from algui.arrays import Floats, Indices
 from algui.learners.smooth.graph import Singles
-from algui.learners.smooth.regression import Scores
+from algui.learners.smooth.regression import ClassScores
 
 _USUAL_SHARPNESS = 6.0
 _LOG_FACTORS = np.linspace(-2, 1.6, 19)
@@ -36,7 +36,7 @@ class Calibration:
         return odds
 
 
-def calibrate(held_out: Scores, labels: Indices) -> Calibration:
+def calibrate(held_out: ClassScores, labels: Indices) -> Calibration:
     """The calibration under which the held-out answers are foretold best."""
     some = np.arange(0, len(labels), 1 + len(labels) // _MOST_HELD_OUT)
     mean, given = held_out.mean[:, some], (labels[some], np.arange(len(some)))
@@ -51,7 +51,7 @@ def calibrate(held_out: Scores, labels: Indices) -> Calibration:
     return Calibration(float(sharpness), float(_SURPRISES[best]))
 
 
-def misfit_of(held_out: Scores, labels: Indices) -> Floats:
+def misfit_of(held_out: ClassScores, labels: Indices) -> Floats:
     """By how many standard deviations the other answers prefer another class to each one's."""
     given = labels, np.arange(len(labels))
     rivals = held_out.mean.astype(np.float64)

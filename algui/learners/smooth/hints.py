@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 from algui.arrays import Floats
 from algui.learners.smooth.graph import Singles
-from algui.learners.smooth.layout import Layout, Places
+from algui.learners.smooth.layout import Places, PoolLayout
 
 _SHARPNESS = 1.8
 _GATHERING_SHARPNESS = 2.5
@@ -15,7 +15,7 @@ _GATHERING_ROUNDS = 3
 class Hints:
     """Scores from how near a text lies to each class's name. The answers decide their worth."""
 
-    def __init__(self, layout: Layout, names: Floats) -> None:
+    def __init__(self, layout: PoolLayout, names: Floats) -> None:
         """``names`` has each name's coordinates, with NaN for those that it does not have."""
         known = ~np.isnan(names)
         # Names are no sentences, so only the ways in which they differ from each other count.

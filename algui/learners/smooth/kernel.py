@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from algui.learners.smooth.graph import Singles
-from algui.learners.smooth.layout import Layout, Places
+from algui.learners.smooth.layout import Places, PoolLayout
 
 CONSTANT = 0.1
 """The similarity of any two points: some classes are more common than others."""
@@ -15,7 +15,7 @@ _STRAIGHT_SHARE = 0.35
 """The share of a straight line in the whitened part and in the relevant part."""
 
 
-class Part(Enum):
+class KernelPart(Enum):
     """The parts of a kernel. The usual variance of each is 1."""
 
     STRAIGHT = auto()
@@ -36,15 +36,15 @@ class Part(Enum):
 class Kernel:
     """The covariance of a class's score at two points."""
 
-    layout: Layout
-    weights: Mapping[Part, float]
+    layout: PoolLayout
+    weights: Mapping[KernelPart, float]
     """Parts that are left out cost nothing."""
     relevance: Singles | None = None
-    """For ``Part.RELEVANT``: the factor on each column's squared differences."""
+    """For ``KernelPart.RELEVANT``: the factor on each column's squared differences."""
 
     @property
     def noise(self) -> float:
-        return self.weights[Part.NOISE]
+        return self.weights[KernelPart.NOISE]
 
     def between(self, few: Places, many: Places) -> Singles:
         """As (few, many), without the noise."""
@@ -54,36 +54,39 @@ class Kernel:
             total += similarity
         return total
 
-    def parts(self, few: Places, many: Places) -> Iterator[tuple[Part, Singles]]:
+    def parts(self, few: Places, many: Places) -> Iterator[tuple[KernelPart, Singles]]:
         """Each part's own similarities, apart from the noise. The caller may overwrite them."""
         products = few.plain @ many.plain.T
         distances = _distances(products, few.lengths[0], many.lengths[0])
-        yield Part.CURVED, _matern(distances, 3)
-        if Part.FINE in self.weights:
-            yield Part.FINE, _matern(distances, 15)
-        yield Part.STRAIGHT, products
+        yield KernelPart.CURVED, _matern(distances, 3)
+        if KernelPart.FINE in self.weights:
+            yield KernelPart.FINE, _matern(distances, 15)
+        yield KernelPart.STRAIGHT, products
         products = few.smoothed @ many.smoothed.T
-        yield Part.SMOOTHED, _matern(_distances(products, few.lengths[2], many.lengths[2]), 3)
-        yield Part.GRAPH, self.layout.graph_between(few, many)
-        if Part.WHITENED in self.weights:
+        yield KernelPart.SMOOTHED, _matern(_distances(products, few.lengths[2], many.lengths[2]), 3)
+        yield KernelPart.GRAPH, self.layout.graph_between(few, many)
+        if KernelPart.WHITENED in self.weights:
             products = few.whitened @ many.whitened.T
-            yield Part.WHITENED, _curved_and_straight(products, few.lengths[1], many.lengths[1])
+            yield (
+                KernelPart.WHITENED,
+                _curved_and_straight(products, few.lengths[1], many.lengths[1]),
+            )
         if self.relevance is not None:
-            yield Part.RELEVANT, relevant_similarity(few, many, self.relevance)
+            yield KernelPart.RELEVANT, relevant_similarity(few, many, self.relevance)
 
     def variance(self, places: Places) -> Singles:
         """Of each point's score before any answer, with the noise."""
-        beyond_usual = self.weights[Part.STRAIGHT] * (places.lengths[0] - 1)
-        if weight := self.weights.get(Part.WHITENED):
+        beyond_usual = self.weights[KernelPart.STRAIGHT] * (places.lengths[0] - 1)
+        if weight := self.weights.get(KernelPart.WHITENED):
             beyond_usual += weight * _STRAIGHT_SHARE * (places.lengths[1] - 1)
         if self.relevance is not None:
             lengths = np.square(places.plain) @ self.relevance
-            beyond_usual += self.weights[Part.RELEVANT] * _STRAIGHT_SHARE * (lengths - 1)
+            beyond_usual += self.weights[KernelPart.RELEVANT] * _STRAIGHT_SHARE * (lengths - 1)
         return beyond_usual + (CONSTANT + sum(self.weights.values()))
 
 
 def relevant_similarity(few: Places, many: Places, relevance: Singles) -> Singles:
-    """``Part.RELEVANT`` alone."""
+    """``KernelPart.RELEVANT`` alone."""
     products = (few.plain * relevance) @ many.plain.T
     return _curved_and_straight(products, *(np.square(p.plain) @ relevance for p in (few, many)))
 

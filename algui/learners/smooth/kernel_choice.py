@@ -7,27 +7,37 @@ from scipy.special import softmax
 
 from algui.arrays import Bools, Floats, Indices
 from algui.learners.smooth.graph import Singles
-from algui.learners.smooth.kernel import CONSTANT, Kernel, Part, relevant_similarity
-from algui.learners.smooth.layout import MOST_COLUMNS_TO_WEIGH, Layout, Places
+from algui.learners.smooth.kernel import CONSTANT, Kernel, KernelPart, relevant_similarity
+from algui.learners.smooth.layout import MOST_COLUMNS_TO_WEIGH, Places, PoolLayout
 from algui.learners.smooth.regression import inverse_root, targets_of
 
-Recipe = dict[Part, float]
+Recipe = dict[KernelPart, float]
 
 _USUAL: Recipe = {
-    Part.STRAIGHT: 0.15,
-    Part.CURVED: 0.15,
-    Part.FINE: 0.1,
-    Part.SMOOTHED: 0.25,
-    Part.GRAPH: 0.6,
-    Part.NOISE: 0.05,
+    KernelPart.STRAIGHT: 0.15,
+    KernelPart.CURVED: 0.15,
+    KernelPart.FINE: 0.1,
+    KernelPart.SMOOTHED: 0.25,
+    KernelPart.GRAPH: 0.6,
+    KernelPart.NOISE: 0.05,
 }
-_FAINT: Recipe = {part: 0.4 * weight for part, weight in _USUAL.items()} | {Part.NOISE: 0.05}
-_CLUSTERS = _USUAL | {Part.STRAIGHT: 0.03, Part.CURVED: 0.02, Part.SMOOTHED: 0.1, Part.GRAPH: 1.0}
-_PLANE = _FAINT | {Part.STRAIGHT: 0.6, Part.CURVED: 0.4, Part.GRAPH: 0.05}
-_BLURRED_PLANE = _PLANE | {Part.NOISE: 0.3}
-_OVERLAP = _FAINT | {Part.STRAIGHT: 0.3, Part.SMOOTHED: 0.3, Part.GRAPH: 0.15, Part.NOISE: 0.5}
-_WHITENED = _FAINT | {Part.WHITENED: 1.0}
-_FEW_COLUMNS = _FAINT | {Part.RELEVANT: 1.2}
+_FAINT: Recipe = {part: 0.4 * weight for part, weight in _USUAL.items()} | {KernelPart.NOISE: 0.05}
+_CLUSTERS = _USUAL | {
+    KernelPart.STRAIGHT: 0.03,
+    KernelPart.CURVED: 0.02,
+    KernelPart.SMOOTHED: 0.1,
+    KernelPart.GRAPH: 1.0,
+}
+_PLANE = _FAINT | {KernelPart.STRAIGHT: 0.6, KernelPart.CURVED: 0.4, KernelPart.GRAPH: 0.05}
+_BLURRED_PLANE = _PLANE | {KernelPart.NOISE: 0.3}
+_OVERLAP = _FAINT | {
+    KernelPart.STRAIGHT: 0.3,
+    KernelPart.SMOOTHED: 0.3,
+    KernelPart.GRAPH: 0.15,
+    KernelPart.NOISE: 0.5,
+}
+_WHITENED = _FAINT | {KernelPart.WHITENED: 1.0}
+_FEW_COLUMNS = _FAINT | {KernelPart.RELEVANT: 1.2}
 
 _FEWEST_ANSWERS, _MOST_ANSWERS = 10, 320
 _FOLDS = 5
@@ -36,7 +46,7 @@ _DECISIVENESS = 1.5
 _LEAST_SHARE = 0.1
 
 
-def choose_kernel(layout: Layout, places: Places, labels: Indices, classes: int) -> Kernel:
+def choose_kernel(layout: PoolLayout, places: Places, labels: Indices, classes: int) -> Kernel:
     """The kernel for answers at these places."""
     recipes = _recipes(layout)
     if len(labels) < _FEWEST_ANSWERS or np.ptp(labels) == 0:
@@ -51,11 +61,11 @@ def choose_kernel(layout: Layout, places: Places, labels: Indices, classes: int)
             blend[part] += float(share) * weight
     everything = np.ones(len(some), np.bool_)
     return Kernel(
-        layout, dict(blend), trial.relevance(everything) if Part.RELEVANT in blend else None
+        layout, dict(blend), trial.relevance(everything) if KernelPart.RELEVANT in blend else None
     )
 
 
-def _recipes(layout: Layout) -> list[tuple[float, Recipe]]:
+def _recipes(layout: PoolLayout) -> list[tuple[float, Recipe]]:
     """The recipes that may suit a pool, each with its prior weight. The first one begins a run."""
     # Beside numbers, each combination of categories makes a cluster, whatever the classes are.
     if 0.1 < layout.share_of_categories < 0.9:
@@ -71,14 +81,14 @@ def _recipes(layout: Layout) -> list[tuple[float, Recipe]]:
 class _Trial:
     """Cross-validation on some answers."""
 
-    def __init__(self, layout: Layout, places: Places, labels: Indices, classes: int) -> None:
+    def __init__(self, layout: PoolLayout, places: Places, labels: Indices, classes: int) -> None:
         self._places, self._labels = places, labels
         self._targets = targets_of(labels, classes)
         self._variances = layout.variances
-        parts = Kernel(layout, _USUAL | {Part.WHITENED: 1}).parts(places, places)
+        parts = Kernel(layout, _USUAL | {KernelPart.WHITENED: 1}).parts(places, places)
         self._parts = {part: similarity.astype(np.float64) for part, similarity in parts}
-        self._parts[Part.NOISE] = np.eye(len(labels))
-        np.fill_diagonal(self._parts[Part.GRAPH], 1)
+        self._parts[KernelPart.NOISE] = np.eye(len(labels))
+        np.fill_diagonal(self._parts[KernelPart.GRAPH], 1)
 
     def fit(self, recipe: Recipe) -> float:
         """The log of the chance that a recipe gives to the held-out answers."""
@@ -88,7 +98,9 @@ class _Trial:
         scores = np.empty_like(self._targets)
         for fold in range(_FOLDS):
             held = slice(fold, None, _FOLDS)
-            if weight := recipe.get(Part.RELEVANT):  # Nor may the held answers choose the columns.
+            if weight := recipe.get(
+                KernelPart.RELEVANT
+            ):  # Nor may the held answers choose the columns.
                 relevance = self.relevance(np.arange(count) % _FOLDS != fold)
                 similarity = relevant_similarity(self._places, self._places, relevance)
                 inverse = _inverse(fixed + weight * similarity)
@@ -103,7 +115,7 @@ class _Trial:
 
     def relevance(self, used: Bools) -> Singles:
         """A weight for each column, from its slopes in a simple fit to some of the answers."""
-        simple = self._parts[Part.STRAIGHT] + self._parts[Part.CURVED] + CONSTANT
+        simple = self._parts[KernelPart.STRAIGHT] + self._parts[KernelPart.CURVED] + CONSTANT
         covariance = simple[np.ix_(used, used)] + 0.3 * np.eye(used.sum())
         slopes = self._places.plain[used].T @ np.linalg.solve(covariance, self._targets[used])
         weights = np.square(slopes).sum(axis=1) ** 1.5

@@ -74,7 +74,7 @@ class Places:
         return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
 
 
-class Layout:
+class PoolLayout:
     """The landmarks of a pool that has at least one point, and the way to place other points."""
 
     def __init__(self, pool: Pool) -> None:
@@ -198,7 +198,7 @@ class Layout:
         return np.asarray(mixer(many.near, many.shares, len(self.graph)) @ rows.T).T
 
 
-layout_of = per_pool(Layout)
+layout_of = per_pool(PoolLayout)
 
 
 def blocks(count: int, width: int) -> Iterator[slice]:

@@ -71,23 +71,25 @@ class SmoothLearner(Learner):
         rng = np.random.default_rng([self.seed, len(self.answers)])
         if self.strategy == "random":
             return int(rng.choice(np.flatnonzero(askable)))
-        layout, outlook = self.model.layout, self._posterior.watched
-        allowed, rows = askable[outlook.points], np.zeros(len(outlook.points))
+        layout, forecast = self.model.layout, self._posterior.watched
+        allowed, rows = askable[forecast.points], np.zeros(len(forecast.points))
         rows[: len(layout.core)] = layout.rows
         if not layout.is_whole:  # Asking them would leave a sample that is easier than the pool.
             allowed[len(layout.landmarks) : len(layout.core)] = False
         if not allowed.any():
             points = rng.permutation(np.flatnonzero(askable))[:_MOST_UNWATCHED_OPTIONS]
-            outlook, allowed = self._posterior.at(points), askable[points]
+            forecast, allowed = self._posterior.at(points), askable[points]
             rows = self.pool.multiplicity[points].astype(np.float64)
         labels = split(self.answers)[1]
         if self.strategy == "margin":
             options = rng.permutation(np.flatnonzero(allowed))
-            return int(outlook.points[options[division(outlook.scores, labels)[options].argmax()]])
-        own_rows = self.pool.multiplicity[outlook.points].astype(np.float64)
-        rows *= self.open[outlook.points]
-        best = most_telling(outlook, labels, allowed, own_rows, rows, rng)
-        return int(outlook.points[best])
+            return int(
+                forecast.points[options[division(forecast.scores, labels)[options].argmax()]]
+            )
+        own_rows = self.pool.multiplicity[forecast.points].astype(np.float64)
+        rows *= self.open[forecast.points]
+        best = most_telling(forecast, labels, allowed, own_rows, rows, rng)
+        return int(forecast.points[best])
 
     @property
     def guess(self) -> Labels:

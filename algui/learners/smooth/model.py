@@ -6,7 +6,7 @@ from algui.arrays import Floats
 from algui.learners.base import PointAnswer
 from algui.learners.smooth.extension import Extension
 from algui.learners.smooth.hints import Hints
-from algui.learners.smooth.layout import Layout, layout_of
+from algui.learners.smooth.layout import PoolLayout, layout_of
 from algui.learners.smooth.posterior import Checkpoint, Posterior, last_checkpoint, split
 from algui.pools.pool import Pool
 
@@ -27,7 +27,7 @@ class Model:
         return Model, (self._pool, self._classes, self._names)
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> PoolLayout:
         return layout_of(self._pool)
 
     @cached_property

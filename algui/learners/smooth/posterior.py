@@ -16,12 +16,12 @@ from algui.learners.smooth.calibration import calibrate
 from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.hints import Hints
 from algui.learners.smooth.kernel_choice import choose_kernel
-from algui.learners.smooth.layout import Layout, Places, blocks
+from algui.learners.smooth.layout import Places, PoolLayout, blocks
 from algui.learners.smooth.regression import (
     MOST_EXACT,
+    ClassScores,
     Predictor,
     Regression,
-    Scores,
     covariance_of,
     inverse_root,
     lead,
@@ -51,12 +51,12 @@ def split(answers: tuple[PointAnswer, ...]) -> tuple[Indices, Indices]:
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class PoolView:
     """Some points, as a checkpoint sees them."""
 
     points: Indices
     places: Places
-    scores: Scores
+    scores: ClassScores
     explained: Singles
     """See ``Regression.at``."""
 
@@ -65,7 +65,11 @@ class Checkpoint:
     """What is learned from scratch from some answers."""
 
     def __init__(
-        self, layout: Layout, classes: int, hints: Hints | None, answers: tuple[PointAnswer, ...]
+        self,
+        layout: PoolLayout,
+        classes: int,
+        hints: Hints | None,
+        answers: tuple[PointAnswer, ...],
     ) -> None:
         self.layout, self.classes, self.count = layout, classes, len(answers)
         points, labels = split(answers)
@@ -73,13 +77,13 @@ class Checkpoint:
         self.kernel = choose_kernel(layout, places, labels, classes)
         self.regression = regress(self.kernel, hints, places, labels, classes)
         self.calibration = calibrate(self.regression.held_out, labels)
-        self._columns: dict[int, tuple[View, Singles]] = {}
+        self._columns: dict[int, tuple[PoolView, Singles]] = {}
 
-    def view(self, points: Indices, places: Places) -> View:
-        return View(points, places, *self.regression.at(places))
+    def view(self, points: Indices, places: Places) -> PoolView:
+        return PoolView(points, places, *self.regression.at(places))
 
     @cached_property
-    def watched(self) -> View:
+    def watched(self) -> PoolView:
         """The points whose scores follow each answer: the core, then some doubtful others."""
         layout = self.layout
         if layout.is_whole:
@@ -98,11 +102,11 @@ class Checkpoint:
             Places.joined([layout.places, places[kept]]),
         )
 
-    def covariance(self, few: View, many: View) -> Singles:
+    def covariance(self, few: PoolView, many: PoolView) -> Singles:
         """As (few, many), without the noise."""
         return self.kernel.between(few.places, many.places) - few.explained @ many.explained.T
 
-    def column(self, point: int) -> tuple[View, Singles]:
+    def column(self, point: int) -> tuple[PoolView, Singles]:
         """The view of one point, and its covariance with each watched point."""
         if (known := self._columns.get(point)) is None:
             if len(self._columns) > 4 * _stride(self.count):
@@ -134,8 +138,8 @@ class Posterior:
             watched, np.array(columns, np.float32).reshape(len(points), len(watched.points))
         )
 
-    def at(self, points: Indices) -> "Outlook":
-        """The outlook of any of the pool's points."""
+    def at(self, points: Indices) -> "Forecast":
+        """The forecast of any of the pool's points."""
         view = self.checkpoint.view(points, self.checkpoint.layout.of_points(points))
         return self._updated(view, self.checkpoint.covariance(self._recent, view))
 
@@ -148,21 +152,21 @@ class Posterior:
         basis = Places.joined([before.basis, self._recent.places])
         return replace(before, basis=basis, weights=np.hstack([earlier, recent]))
 
-    def _updated(self, view: View, covariance: Singles) -> "Outlook":
+    def _updated(self, view: PoolView, covariance: Singles) -> "Forecast":
         explained = self._root @ covariance
         variance = view.scores.variance - np.einsum("ij,ij->j", explained, explained)
         mean = view.scores.mean + self._surprise.T @ explained
-        scores = Scores(mean, np.maximum(variance, self.checkpoint.kernel.noise))
-        return Outlook(self.checkpoint, view, scores, explained)
+        scores = ClassScores(mean, np.maximum(variance, self.checkpoint.kernel.noise))
+        return Forecast(self.checkpoint, view, scores, explained)
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Forecast:
     """Some points after all the answers."""
 
     checkpoint: Checkpoint
-    before: View
-    scores: Scores
+    before: PoolView
+    scores: ClassScores
     explained: Singles
     """What the answers since the checkpoint explain, as (answers, points)."""
 
@@ -182,16 +186,16 @@ class Outlook:
         return before - self.explained[:, few].T @ self.explained[:, many]
 
 
-def _part(view: View, some: Indices) -> View:
-    scores = Scores(view.scores.mean[:, some], view.scores.variance[some])
-    return View(view.points[some], view.places[some], scores, view.explained[some])
+def _part(view: PoolView, some: Indices) -> PoolView:
+    scores = ClassScores(view.scores.mean[:, some], view.scores.variance[some])
+    return PoolView(view.points[some], view.places[some], scores, view.explained[some])
 
 
-def _joined(views: list[View]) -> View:
-    return View(
+def _joined(views: list[PoolView]) -> PoolView:
+    return PoolView(
         np.concatenate([view.points for view in views]),
         Places.joined([view.places for view in views]),
-        Scores(
+        ClassScores(
             np.hstack([view.scores.mean for view in views]),
             np.concatenate([view.scores.variance for view in views]),
         ),

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from algui.arrays import Bools, Floats, Indices
-from algui.learners.smooth.posterior import Outlook
-from algui.learners.smooth.regression import Scores, lead
+from algui.learners.smooth.posterior import Forecast
+from algui.learners.smooth.regression import ClassScores, lead
 
 _OPTIONS = 50
 """So many of the most doubtful points are weighed, and as many typical doubtful ones."""
@@ -16,7 +16,7 @@ _EXPLORING_ANSWERS = 3
 _MOST_FOCUS = 2
 
 
-def division(scores: Scores, labels: Indices) -> Floats:
+def division(scores: ClassScores, labels: Indices) -> Floats:
     """How divided each point is between its two best classes, up to one half.
 
     A class that is not among ``labels`` yet competes wherever no other class has a claim.
@@ -29,19 +29,19 @@ def division(scores: Scores, labels: Indices) -> Floats:
 
 
 def most_telling(
-    outlook: Outlook,
+    forecast: Forecast,
     labels: Indices,
     allowed: Bools,
     own_rows: Floats,
     rows: Floats,
     rng: np.random.Generator,
 ) -> int:
-    """The number in the outlook of the best of the ``allowed`` points, after these ``labels``.
+    """The number in the forecast of the best of the ``allowed`` points, after these ``labels``.
 
     Each point has ``own_rows`` rows, and stands for ``rows`` of the pool's unanswered ones. An
     answer settles its own rows, and a share of each other row's doubt: their squared correlation.
     """
-    doubt = division(outlook.scores, labels)
+    doubt = division(forecast.scores, labels)
     sample, weights = _sample(doubt * rows, rng)
     options = rng.permutation(np.flatnonzero(allowed))
     own = doubt * own_rows
@@ -49,11 +49,11 @@ def most_telling(
         options[_largest(own[options], _OPTIONS)],
         options[_largest(own[options] / (1 - rng.random(len(options))), _OPTIONS)],
     )
-    variance = outlook.scores.variance
-    shared = outlook.covariance(options, sample) ** 2 / variance[options, None] / variance[sample]
+    variance = forecast.scores.variance
+    shared = forecast.covariance(options, sample) ** 2 / variance[options, None] / variance[sample]
     shared[options[:, None] == sample] = 0
     # The first answers map the pool. Later, one that can be foreseen teaches little.
-    progress = len(labels) / (_EXPLORING_ANSWERS * (len(outlook.scores.mean) + 2))
+    progress = len(labels) / (_EXPLORING_ANSWERS * (len(forecast.scores.mean) + 2))
     focus = min(_MOST_FOCUS, progress**2)
     return int(options[np.argmax((shared @ weights + own[options]) * doubt[options] ** focus)])
 

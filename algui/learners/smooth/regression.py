@@ -17,7 +17,7 @@ _USUAL_TRUST, _TRUST_SPREAD = 0.6, 0.4
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ClassScores:
     """Each class's score at some points."""
 
     mean: Singles
@@ -53,17 +53,17 @@ class Regression:
     predictor: Predictor
     root: Singles
     """The answers take ``(root @ k(basis, a)) . (root @ k(basis, b))`` off a and b's covariance."""
-    held_out: Scores
+    held_out: ClassScores
     """At each answer, from the other answers."""
 
-    def at(self, places: Places) -> tuple[Scores, Singles]:
+    def at(self, places: Places) -> tuple[ClassScores, Singles]:
         """The scores at some places, and ``root @ k(basis, place)`` as (places, basis)."""
         kernel = self.predictor.kernel
         similarity = kernel.between(self.predictor.basis, places)
         explained = similarity.T @ self.root.T
         variance = kernel.variance(places) - np.einsum("ij,ij->i", explained, explained)
         mean = self.predictor.mean(places, similarity)
-        return Scores(mean, np.maximum(variance, kernel.noise)), explained
+        return ClassScores(mean, np.maximum(variance, kernel.noise)), explained
 
 
 def lead(mean: Singles) -> Singles:
@@ -111,7 +111,7 @@ def regress(
     if hints:
         trust = _trust(targets, both[:, classes:], solved[:, classes:])
         weights, solved = (w[:, :classes] - trust * w[:, classes:] for w in (weights, solved))
-    held_out = Scores(_single(targets.T - solved.T / precision), _single(1 / precision))
+    held_out = ClassScores(_single(targets.T - solved.T / precision), _single(1 / precision))
     predictor = Predictor(kernel, hints, trust, basis, _single(weights.T))
     return Regression(predictor, _single(root), held_out)
 
