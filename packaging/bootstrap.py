@@ -57,6 +57,8 @@ def main(arguments: list[str]) -> int:
     if testing:
         os.chdir(ROOT)
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # Each core already has a worker.
+        # Many tests start Python, and each would compile its libraries anew.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         return hand_over(python, "-m", "pytest", "--numprocesses=auto", *arguments[1:])
     return hand_over(program(environment, "algui"), *arguments)
 

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from algui.arrays import UNKNOWN, Floats, Indices, Labels
 from algui.files.items import row_id
@@ -64,6 +63,8 @@ def plot_of(pool: Pool, wanted: Collection[int] = ()) -> DrawnPool:
         circle = x, y, right - x
     gaps = np.array([WIDTH])
     if len(pixels) > 1:
+        from scipy.spatial import KDTree  # Slow to import, and every command loads this module.
+
         gaps = np.asarray(KDTree(pixels).query(pixels, 2)[0])[:, 1]
     least = _NUMBERED_FROM if len(points) <= _MOST_NUMBERED else 2.0
     radius = float(np.clip(0.46 * np.quantile(gaps, 0.2), least, _LARGEST_RADIUS))
