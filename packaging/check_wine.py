@@ -34,6 +34,11 @@ try:
 finally:
     print("has letters:", QFontMetrics(QGuiApplication.font()).inFontUcs4(ord("A")))
 """
+WAKE_WITH_A_BYTE = """
+from concurrent.futures.process import _ThreadWakeup
+_ThreadWakeup.wakeup = lambda self: self._closed or self._writer.send_bytes(b"x")
+"""
+"""Under Wine 8, a process pool hangs while it reads the empty message that should wake it."""
 
 
 def prepare(folder: Path) -> list[str | Path]:
@@ -60,6 +65,7 @@ def prepare(folder: Path) -> list[str | Path]:
         uv("pip", "install", "--quiet", *windows, "--target", packages, "-r", listed, into=here)
         uv("pip", "install", "--quiet", *windows, "--target", folder / "qt", OLDER_QT, into=here)
         shutil.copyfile(ROOT / "uv.lock", ready)
+    (packages / "sitecustomize.py").write_text(WAKE_WITH_A_BYTE)
     for finder in packages.glob("__editable__*algui*finder.py"):  # It holds this system's paths.
         finder.write_text(finder.read_text().replace(f"'{ROOT}", f"'Z:{ROOT}"))
     return ["wine", python / "python.exe"]
