@@ -129,6 +129,7 @@ def main(arguments: list[str]) -> int:
     say("The commands passed under Wine.")
     # Python under Wine needs real pipes for its streams.
     pytest = [*python, "-m", "pytest", "-p", "no:pytest-qt", "-p", "no:cacheprovider"]
+    pytest += ["-W", "ignore::pytest.PytestConfigWarning"]  # Of the absent plugin's settings.
     done = subprocess.run(
         [*pytest, *(arguments[1:] or TESTS)], cwd=ROOT, input=b"", capture_output=True, check=False
     )

@@ -1,7 +1,9 @@
 import csv
 import datetime
 import json
+import os
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -138,7 +140,8 @@ def test_guarding_can_be_undone_and_lets_no_formula_through(text):
 
 def test_the_input_is_never_overwritten_under_any_name(table, tmp_path):
     before = table.read_bytes()
-    (tmp_path / "link.csv").symlink_to(table)
+    # On Windows, a symbolic link needs special rights.
+    (Path.hardlink_to if os.name == "nt" else Path.symlink_to)(tmp_path / "link.csv", table)
     (tmp_path / "twin.csv").hardlink_to(table)
     with open_session(tmp_path / "work.algui", Session(read_pool(table))):
         pass

@@ -104,7 +104,8 @@ def test_names_survive_under_an_ascii_locale(write, tmp_path):
     table = write("image,x,y\n猫.png,1,2\né.png,3,4\n", "données 写真/表.csv")
     write("meow", "données 写真/猫.png")
     state = pool_edits.describe(State(read_pool(table)), classes=("né", "猫"))
-    SessionFile.create(tmp_path / "été #1?.algui", state).close()
+    work = "été #1.algui" if os.name == "nt" else "été #1?.algui"
+    SessionFile.create(tmp_path / work, state).close()
     script = """
 import sys, algui.files.items as i, algui.files.scripting as s
 with s.open_session(sys.argv[1]) as session:
@@ -114,7 +115,7 @@ with s.open_session(sys.argv[1]) as session:
 with s.open_session(sys.argv[3], session):
     pass
 """
-    paths = [tmp_path / name for name in ("été #1?.algui", "結果.csv", "copy.algui")]
+    paths = [tmp_path / name for name in (work, "結果.csv", "copy.algui")]
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert python("-c", script, *paths, **plain).strip() == b"meow"
     assert paths[1].read_text("utf-8").splitlines()[1] == "猫.png,1,2,猫,asked"
@@ -122,9 +123,12 @@ with s.open_session(sys.argv[3], session):
 
 
 def test_a_second_writer_is_refused_and_a_reader_is_not(path, tmp_path):
-    (tmp_path / "link.algui").symlink_to(path)
+    names = [path]
+    if os.name != "nt":  # There, a symbolic link needs special rights.
+        names.append(tmp_path / "link.algui")
+        names[1].symlink_to(path)
     with open_session(path) as first:
-        for name in (path, tmp_path / "link.algui"):
+        for name in names:
             with pytest.raises(InUseError, match="open in another algui"):
                 SessionFile.open(name)
         with pytest.raises(InUseError):
