@@ -52,8 +52,11 @@ def prepare(folder: Path) -> list[str | Path]:
         # Wine's own C library lacks functions that numpy calls. Mono and Gecko are not needed.
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",
         "HF_HUB_CACHE": windows_path(models),
+        "HF_HUB_DISABLE_SYMLINKS": "1",  # Wine claims to make them, and makes none.
         "PYTHONPYCACHEPREFIX": windows_path(folder / "bytecode"),
     }
+    for name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+        os.environ.pop(name, None)  # Windows' sockets refuse very long ones.
     if not (python / "python.exe").exists():
         create = "create", "--yes", "--quiet", "--platform=win-64", "--channel=conda-forge"
         run("micromamba", *create, "--prefix", python, "python=3.11")
