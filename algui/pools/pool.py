@@ -291,6 +291,11 @@ class Pool(Displayed):
         """Whether the rows have positions. The queries of a table of hypotheses have none."""
         return self.table is None
 
+    @property
+    def is_real_data(self) -> bool:
+        """Whether the rows stand for real items, unlike drawn points or a table of hypotheses."""
+        return self.has_geometry and (self.items is not None or self.about.source is not None)
+
     def check_movable(self) -> None:
         """Raise `InputError` if the coordinates were encoded, since no cell could follow a move."""
         if self.encoding is not None:

@@ -44,8 +44,7 @@ def separator(state: State) -> str:
 
 def is_unmeasured(state: State) -> bool:
     """Whether the labels are of real data, and nothing has measured how many of them are right."""
-    pool = state.pool
-    imported = pool.has_geometry and (pool.items is not None or pool.about.source is not None)
+    imported = state.pool.is_real_data
     claimed = imported or state.hypotheses == SMOOTH or state.settings.accuracy is not None
     return claimed and unseen_count(state) > 0 and state.outcome.certificate is None
 

@@ -18,7 +18,7 @@ from algui.files.tables.options import Column, Layout, Roles
 from algui.files.tables.reading import read_input
 from algui.files.work.session_file import is_session_file
 from algui.learners.exact import ExactLearner
-from algui.progress import Progress, silent
+from algui.progress import Progress, part_of, silent
 from algui.session.state import State
 
 _FORMAT, _VERSION = "algui-line", 1
@@ -128,12 +128,12 @@ def label_with_line(
     """Label a table's rows, each as predicted. ``columns`` stand in for the line's, in order."""
     roles = Roles(columns=columns or line.columns, answered=False)
     pool = read_input(
-        table_path, roles, layout, items=items, progress=lambda done: progress(done / 2)
+        table_path, roles, layout, items=items, progress=part_of(progress, 0, 0.5)
     ).pool
     if len(pool.columns) != len(line.columns):
         raise InputError(f"The line needs {len(line.columns)} columns: {', '.join(line.columns)}.")
     check_export(pool, out_path, [*inputs, table_path])
     labels = line.labels(pool.coordinates)
     result = Result.of_predictions(pool, line.classes, labels)
-    write_result(result, out_path, lambda done: progress((1 + done) / 2))
+    write_result(result, out_path, part_of(progress, 0.5, 1))
     return labels

@@ -62,7 +62,7 @@ class Result:
         if answered_only:
             chosen &= sources == Source.ASKED
             chosen[simulated] = False
-        if _is_real(state.pool):
+        if state.pool.is_real_data:
             sources[simulated] = _SIMULATED
         remarks = {}
         if notes := {a.row: a.note for a in given if a.note}:
@@ -142,14 +142,9 @@ class LabeledTable:
             yield columns
 
 
-def _is_real(pool: Pool) -> bool:
-    """Whether rows stand for real items. Of drawn points, the hidden line is the truth."""
-    return pool.has_geometry and (pool.items is not None or pool.about.source is not None)
-
-
 def _simulation_warning(state: State) -> tuple[str, ...]:
     count = sum(a.origin is Origin.SIMULATION for a in state.answers + state.spot_checks)
-    if not count or not _is_real(state.pool):
+    if not count or not state.pool.is_real_data:
         return ()
     return (
         f"{count:,} of the answers came from a simulation, which knows nothing of the real items. "

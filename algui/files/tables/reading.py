@@ -27,7 +27,7 @@ from algui.pools.encoding import encoded_pool
 from algui.pools.items import Items
 from algui.pools.labelings import Table
 from algui.pools.pool import MAX_COLUMNS, About, Pool, check_pool_size
-from algui.progress import Progress, silent
+from algui.progress import Progress, part_of, silent
 from algui.session.answer import Answer
 from algui.session.settings import SMOOTH, Settings, class_names
 from algui.session.state import State
@@ -191,7 +191,7 @@ def read_input(
     if table is not None:
         by_default = roles.columns is None and not array and hypotheses != "table"
         check = partial(_check_default_features, str(table)) if by_default else None
-        sheet = read_sheet(table, layout, lambda done: progress(_READING_SHARE * done), check)
+        sheet = read_sheet(table, layout, part_of(progress, 0, _READING_SHARE), check)
     return interpret(
         sheet,
         roles,

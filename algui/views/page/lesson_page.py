@@ -6,7 +6,7 @@ from algui.errors import InputError
 from algui.lab.lessons.player import Slide, slides
 from algui.lab.lessons.script import Lesson, built_in_lessons, read_lesson
 from algui.lab.targets import Target
-from algui.progress import Progress, silent
+from algui.progress import Progress, part_of, silent
 from algui.spaces.base import AnySpace
 from algui.views.page.board import Json, board_of, playable_table
 from algui.views.page.document import document
@@ -35,7 +35,7 @@ def named_lesson(name: str) -> Lesson:
 
 
 def lesson_page(lesson: Lesson, progress: Progress = silent) -> str:
-    played = slides(lesson, lambda done: progress(done / 2))
+    played = slides(lesson, part_of(progress, 0, 0.5))
     steps: list[Json] = []
     boards: list[Json] = []
     places: dict[AnySpace, int] = {}
