@@ -134,7 +134,8 @@ class ReviewPanel(View):
         self._selected_in = next(focused, None) if self.selection.count else None
 
     def _refilter(self) -> None:
-        self.selection.clear()
+        if self.selection.count:  # Clearing repaints the old rows, which would delay the new ones.
+            self.selection.clear()
         self._enter_when_listed = False
         self.invalidate()
 

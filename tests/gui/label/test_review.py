@@ -69,7 +69,7 @@ def window(make_window):
 @settings(max_examples=60)
 @given(
     st.lists(st.text("abAB .*\\\n\t😀", max_size=8), min_size=1, max_size=8),
-    st.lists(st.text("ab.*\\😀", min_size=1, max_size=2), min_size=1, max_size=2),
+    st.lists(st.text("ab.*\\😀", min_size=1, max_size=4), min_size=1, max_size=2),
 )
 def test_a_search_finds_the_rows_that_hold_every_word(texts, typed):
     pool = pool_of([(text,) for text in texts], text_column=0)
@@ -86,6 +86,7 @@ def test_a_search_ignores_accents_and_knows_phrases_in_every_block():
     assert found(pool, "lost card") == [20_000, 20_001]
     assert found(pool, '"lost my" cafe') == found(pool, "“my café”") == [20_000]
     assert found(pool, "it's STRASSE") == [20_002]
+    assert found(pool, "lust") == found(pool, "plainplain") == found(pool, "x" * 200) == []
     assert [shown_cells(pool, row) for row in (0, 20_000)] == [["plain"], ["Lost my CAFÉ card"]]
 
 
