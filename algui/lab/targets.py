@@ -9,6 +9,7 @@ import numpy as np
 
 from algui.arrays import UNKNOWN, Bools, Floats, Labels, frozen, label_type
 from algui.errors import InputError
+from algui.files.tables.labels import LabelColumn, class_names
 from algui.geometry.exact import ExactPoints
 from algui.pools.cells import is_blank, key
 from algui.pools.pool import Pool, by_row
@@ -52,11 +53,19 @@ def labeling_target(pool: Pool, labeling: Bools) -> Target:
 
 
 def column_target(state: State) -> Target:
-    """The pool's column of known labels, read as the names of the state's classes."""
+    """The pool's column of known labels, read as the names of the state's classes.
+
+    If the classes are one value and the rest, such as "cat" and "not cat", every value counts.
+    """
     items = state.pool.items
     assert items is not None
     assert items.label_column is not None
     cells, name = [row[items.label_column] for row in items.rows], items.header[items.label_column]
+    if len(state.classes) == 2:
+        column = LabelColumn(items.header, items.rows, items.label_column)
+        positive = state.classes[1]
+        if positive in column.values and state.classes == class_names(column.values, positive):
+            return Target(column.labels(positive), Origin.ORACLE, name)
     numbers = {key(str(text)): number for number, text in enumerate(state.classes)}
     labels = [UNKNOWN if is_blank(cell) else numbers.get(key(cell), UNKNOWN) for cell in cells]
     if all(label == UNKNOWN for label in labels):

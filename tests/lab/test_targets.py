@@ -9,6 +9,7 @@ from algui.lab.hardest import hardest_targets
 from algui.lab.targets import (
     Target,
     adversary,
+    column_target,
     finish,
     labeling_target,
     line_target,
@@ -16,6 +17,7 @@ from algui.lab.targets import (
     random_target,
     step,
 )
+from algui.pools.items import Items
 from algui.pools.labelings import Table
 from algui.session import edits
 from algui.session.settings import Settings
@@ -113,3 +115,14 @@ def test_the_hardest_targets_cost_what_playing_them_costs(strategy):
     hardest = hardest_targets(pool, settings, 10)
     assert [hard.answers for hard in hardest] == sorted(costs.values(), reverse=True)[:10]
     assert all(costs[hard.labeling.tobytes()] == hard.answers for hard in hardest)
+
+
+def test_a_column_answers_for_one_value_against_the_rest():
+    rows = [("cat",), ("dog",), ("",), ("Cat",), ("cat",), ("eel",)]
+    pool = Pool(np.arange(6), items=Items(header=("kind",), rows=rows, label_column=0))
+
+    def labels(*classes):
+        return column_target(State(pool, Settings(classes=classes))).labels.tolist()
+
+    assert labels("not cat", "cat") == [1, 0, -1, 1, 1, 0]
+    assert labels("dog", "cat") == [1, 0, -1, 1, 1, -1]
