@@ -24,6 +24,8 @@ class Merged:
     agreed: int
     disagreed: int
     new_classes: tuple[str, ...]
+    own_classes: tuple[str, ...]
+    """Those that the other copy lacks. One of them may be a new class under another name."""
 
 
 def merge_answers(state: State, other: State, name: str) -> Merged:
@@ -37,6 +39,8 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
     used = [other.classes[label] for label in sorted({answer.label for answer in theirs})]
     known = {own.casefold() for own in state.classes}
     new_classes = tuple(own for own in used if own.casefold() not in known)
+    their_names = {own.casefold() for own in other.classes}
+    own_classes = tuple(own for own in state.classes if own.casefold() not in their_names)
     if new_classes and not state.first_learner.can.many_classes:
         raise InputError(
             f"{name} has answers in the class {new_classes[0]!r}, and this work has only "
@@ -68,7 +72,7 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
         disagreements=tuple(listed.values()),
     )
     agreed = len(theirs) - len(added) - len(differing)
-    return Merged(state, len(added), agreed, len(differing), new_classes)
+    return Merged(state, len(added), agreed, len(differing), new_classes, own_classes)
 
 
 def _real_answers(state: State) -> list[Answer]:

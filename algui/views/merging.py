@@ -19,4 +19,11 @@ def merge_summary(merged: Merged) -> str:
         f"Merged {counted(merged.added, 'new answer')}. Of the rows that both answered, "
         f"{merged.agreed:,} agree and {merged.disagreed:,} do not."
     )
-    return text + f" New classes: {', '.join(merged.new_classes)}." * bool(merged.new_classes)
+    if merged.new_classes:
+        text += f" New classes: {', '.join(merged.new_classes)}."
+        if merged.own_classes:
+            text += (
+                f" Their copy lacks: {', '.join(merged.own_classes)}. If one class now has two "
+                "names, merge the two classes."
+            )
+    return text

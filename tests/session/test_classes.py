@@ -8,6 +8,7 @@ from algui.session.answer import Origin
 from algui.session.merge import merge_answers
 from algui.session.settings import Settings
 from algui.session.state import State
+from algui.views.merging import merge_summary
 
 NAMES = ["ant", "bee", "cat"]
 
@@ -245,3 +246,12 @@ def test_a_new_name_leaves_the_chances_of_certified_predictions_alone(clusters):
     renamed = classes.rename_class(state, "bee", "wasp")
     assert [name for name, _ in renamed.hints] == ["ant", "wasp", "cat"]
     assert (renamed.outcome.confidences == state.outcome.confidences).all()
+
+
+def test_a_merge_says_when_a_class_may_have_been_renamed_in_one_copy(clusters):
+    ours = State(clusters[0], Settings(classes=NAMES))
+    renamed = edits.answer(classes.rename_class(ours, "bee", "wasp"), 1, "wasp")
+    added = edits.answer(classes.add_class(ours, "wasp"), 1, "wasp")
+    told = [merge_summary(merge_answers(ours, theirs, "copy")) for theirs in (renamed, added)]
+    assert "New classes: wasp. Their copy lacks: bee. If one class" in told[0]
+    assert told[1].endswith("New classes: wasp.")
