@@ -26,4 +26,4 @@ def merge_summary(merged: Merged) -> str:
                 f" Their copy lacks: {', '.join(merged.own_classes)}. If one class now has two "
                 "names, merge the two classes."
             )
-    return text
+    return text + " The certificate has ended." * merged.ended_certificate

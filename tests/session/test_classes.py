@@ -244,6 +244,8 @@ def test_a_new_name_leaves_the_chances_of_certified_predictions_alone(clusters):
         state = edits.answer(state, row, truth[row])
     assert state.outcome.certificate.checked
     renamed = classes.rename_class(state, "bee", "wasp")
+    assert not merge_answers(state, state, "copy").ended_certificate
+    assert merge_summary(merge_answers(state, renamed, "copy")).endswith("certificate has ended.")
     assert [name for name, _ in renamed.hints] == ["ant", "wasp", "cat"]
     assert (renamed.outcome.confidences == state.outcome.confidences).all()
 
