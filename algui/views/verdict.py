@@ -92,11 +92,12 @@ def goal_progress(state: State) -> str:
     if audit := state.outcome.checks:
         left = min(audit.checks_left(), unseen_count(state) - audit.allowed)
         # A count that jumps would tell the person that their last answer disagreed.
-        return f"Measuring. Roughly {_rounded(left):,} or more to go"
+        return f"Measuring. Roughly {_rounded(left):,} or more answers to go"
     rows = state.labeled_rows
     allowed = max(1.0, (1 - state.settings.accuracy) * rows)
     checks_needed = min(3.5 * rows / allowed, max(0, unseen_count(state) - allowed))
-    return f"Learning. Then roughly {_rounded(checks_needed):,} or more to measure the accuracy"
+    needed = _rounded(checks_needed)
+    return f"Learning. Then roughly {needed:,} or more answers to measure the accuracy"
 
 
 def confidence(share: float) -> str:

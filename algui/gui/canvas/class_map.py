@@ -80,7 +80,8 @@ class ClassMap(Scatter):
             legend.Entry(name, (partial(_draw_swatch, label, True),))
             for label, name in enumerate(scene.state.classes)
         ]
-        yield from (classes + kinds, classes, kinds)
+        # Where room is short the classes go first, since their buttons show the same marks.
+        yield from (classes + kinds, kinds)
 
     def _paint_ground(self, painter: QPainter) -> None:
         theme = self.theme

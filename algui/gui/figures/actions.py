@@ -6,6 +6,7 @@ from typing import cast
 
 from algui.errors import InputError
 from algui.files.exports.trees import check_tree_target, write_tree
+from algui.gui.core.applies import has_labelings
 from algui.gui.core.entries import Action, Host
 from algui.gui.core.store import Store
 from algui.gui.figures.dialog import FigureDialog
@@ -82,6 +83,7 @@ ENTRIES = (
             menu="File/Export the whole tree",
             group=40,
             enabled=_open_handed,
+            applies=has_labelings,
         )
         for name, title in TREES.items()
     ),

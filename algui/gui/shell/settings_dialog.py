@@ -80,6 +80,7 @@ class SettingsDialog(QDialog):
         self._job.failed.connect(self._refuse)
         self.prior.currentIndexChanged.connect(self._offer_weights)
         self.hypotheses.currentIndexChanged.connect(self._show_what_applies)
+        self.accuracy.currentIndexChanged.connect(self._show_what_applies)
         self._offer_weights()
         self._show_what_applies()
 
@@ -113,7 +114,7 @@ class SettingsDialog(QDialog):
             ("Accuracy", self.accuracy, "Go on until random checks prove this share to be right"),
             ("Budget", self.budget, "Stop after so many answers"),
             ("Within", self.within, "Stop once no labeling left differs in more rows than this"),
-            ("Confidence", self.confidence, "Stop once this share of the rows should be right"),
+            ("Confidence", self.confidence, "Stop once the model expects this share to be right"),
         )
         trust = self._section(
             "Trust",
@@ -176,6 +177,8 @@ class SettingsDialog(QDialog):
         shown = {self.prior: not smooth, self.weights: not smooth, self.within: not smooth}
         shown[self.hints] = smooth and bool(state.hints or not state.settings.hints)
         shown[self.accuracy] = state.pool.has_geometry
+        # Beside an accuracy it would pass for the certificate's confidence, yet stop unmeasured.
+        shown[self.confidence] = self.accuracy.accuracy is None or self.confidence.value() > 0
         for field, wanted in shown.items():
             self._rows[field].setRowVisible(field, wanted)
         for section in self._line_sections:
