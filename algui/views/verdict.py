@@ -92,7 +92,8 @@ def goal_progress(state: State) -> str:
     if audit := state.outcome.checks:
         left = min(audit.checks_left(), unseen_count(state) - audit.allowed)
         # A count that jumps would tell the person that their last answer disagreed.
-        return f"Measuring. Roughly {_rounded(left):,} or more answers to go"
+        least = 10 * (left // 10) if left > 10 else max(1, left)
+        return f"Measuring. Roughly {least:,} or more answers to go"
     rows = state.labeled_rows
     allowed = max(1.0, (1 - state.settings.accuracy) * rows)
     checks_needed = min(3.5 * rows / allowed, max(0, unseen_count(state) - allowed))

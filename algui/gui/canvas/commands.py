@@ -10,13 +10,14 @@ from algui.gui.canvas.canvas import ZOOM_STEP, Canvas, can_swap_for_guesses
 from algui.gui.canvas.coordinates import CoordinatesDialog
 from algui.gui.canvas.gestures import grain_of, rows_at
 from algui.gui.canvas.stage import Stage
-from algui.gui.core.applies import has_labelings, is_smooth
+from algui.gui.core.applies import has_labelings, is_drawable, is_smooth
 from algui.gui.core.entries import Action, Host, Panel, Place
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Value
 from algui.pools.pool import Shape
 from algui.session import pool_edits, shapes
 from algui.session.state import State
+from algui.views.canvas.map_layout import is_flat
 
 _NUDGE_PIXELS, _PAN_PIXELS = 6, 40
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
@@ -33,8 +34,8 @@ def _stage(host: Host) -> Stage:
     return canvas.stage
 
 
-def _typable(store: Store) -> bool:
-    return 0 < len(store.state.pool.columns) <= 3 and not store.view.blind
+def _has_regions(state: State) -> bool:
+    return has_labelings(state) or is_flat(state.pool)
 
 
 def _erasable(store: Store) -> bool:
@@ -97,8 +98,8 @@ def _shape_action(shape: Shape) -> Action:
         group=30,
         icon=shape,
         tip=_SHAPE_TIPS[shape],
-        enabled=lambda store: shapes.can_reshape(store.state.pool),
         checked=lambda store: shapes.shape_of(store.state.pool) is shape,
+        applies=lambda state: shapes.can_reshape(state.pool),
     )
 
 
@@ -123,7 +124,16 @@ def _view_action(name: str, text: str, run: Callable[[Stage], None], *keys: str)
 ENTRIES: tuple[Action | Panel, ...] = (
     Panel("canvas", "Canvas", Canvas, Place.CANVAS),
     *map(_shape_action, Shape),
-    Action("canvas.type", "Type coordinates…", _type, "Edit", 40, ("T",), enabled=_typable),
+    Action(
+        "canvas.type",
+        "Type coordinates…",
+        _type,
+        "Edit",
+        40,
+        ("T",),
+        enabled=lambda store: not store.view.blind,
+        applies=lambda state: 0 < len(state.pool.columns) <= 3,
+    ),
     Action(
         "canvas.erase",
         "Erase the selected point",
@@ -145,7 +155,10 @@ ENTRIES: tuple[Action | Panel, ...] = (
         )
         for word, step, key in (("next", 1, "]"), ("previous", -1, "["))
     ),
-    _switch("snap", "Snap to the grid", lambda store: store.view.snap, "Edit", "G"),
+    replace(
+        _switch("snap", "Snap to the grid", lambda s: s.view.snap, "Edit", "G"),
+        applies=is_drawable,
+    ),
     *(
         Action(
             f"canvas.{key.lower()}",
@@ -158,7 +171,10 @@ ENTRIES: tuple[Action | Panel, ...] = (
     _view_action("fit", "Fit the whole pool", Stage.fit, "F", "Ctrl+0"),
     _view_action("zoom-in", "Zoom in", lambda stage: stage.zoom(ZOOM_STEP), "Ctrl++", "Ctrl+="),
     _view_action("zoom-out", "Zoom out", lambda stage: stage.zoom(1 / ZOOM_STEP), "Ctrl+-"),
-    _switch("shading", "Shade the regions", lambda s: s.view.layers.shading, "View"),
+    replace(
+        _switch("shading", "Shade the regions", lambda s: s.view.layers.shading, "View"),
+        applies=_has_regions,
+    ),
     replace(
         _switch("lines", "Show surviving lines", lambda s: s.view.layers.lines, "View"),
         applies=has_labelings,

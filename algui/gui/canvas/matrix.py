@@ -88,7 +88,10 @@ class Matrix(Picture):
         table, theme = _table(self.scene), self.theme
         text = f"A row for each of {len(table):,} hypotheses, a column for each query."
         if self.scene.state.space.answers and not self.scene.blind:
-            text += f" On top: the {self.scene.ranking[1]:,} that fit."
+            left = self.scene.ranking[1]
+            text += (
+                " On top: the one that fits." if left == 1 else f" On top: the {left:,} that fit."
+            )
         painter.setFont(theme.font(12))
         painter.setPen(QColor(theme.muted))
         footer = QRectF(0, self.area.bottom(), self.view.size[0], theme.px(_FOOTER))

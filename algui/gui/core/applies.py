@@ -25,3 +25,8 @@ def at_desk(state: State) -> bool:
     Rows that are only points in a plane have nothing to show that the plot does not.
     """
     return is_smooth(state) and (len(state.pool.columns) > 2 or has_item(state.pool))
+
+
+def is_drawable(state: State) -> bool:
+    """Whether points can be placed and moved with the mouse."""
+    return 0 < len(state.pool.columns) <= 2 and not at_desk(state)

@@ -6,13 +6,12 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from algui.gui.core.applies import at_desk
+from algui.gui.core.applies import is_drawable
 from algui.gui.core.entries import Action
 from algui.gui.core.store import Store
 from algui.gui.core.values import Tool, Value, Workspace
 from algui.gui.shell.appearance import Appearance, Shade
 from algui.gui.shell.body import Body
-from algui.session.state import State
 
 _Key = QKeySequence.StandardKey
 _TOOLS = {
@@ -138,10 +137,6 @@ def _choice(
         checked=lambda store: value_of(store).value is option,
         **rest,
     )
-
-
-def is_drawable(state: State) -> bool:
-    return 0 < len(state.pool.columns) <= 2 and not at_desk(state)
 
 
 def can_draw(store: Store) -> bool:

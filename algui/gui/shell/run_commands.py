@@ -8,12 +8,12 @@ from algui.gui.card.desk import FIND_KEY, SKIP_KEY
 from algui.gui.card.parts import SMOOTH_TIP, asks_about_items
 from algui.gui.card.question_page import can_answer, can_note, can_skip
 from algui.gui.card.result import can_go_smooth, can_measure, can_spot_check
-from algui.gui.core.applies import has_labelings, is_smooth
+from algui.gui.core.applies import has_labelings, is_drawable, is_smooth
 from algui.gui.core.entries import Action, Host
 from algui.gui.core.values import Value
 from algui.gui.panels.goal import STOP_TIP, can_stop, stop_here
 from algui.gui.shell.answerers import Answerer
-from algui.gui.shell.commands import can_draw, is_drawable
+from algui.gui.shell.commands import can_draw
 from algui.gui.shell.person import ask_name
 from algui.gui.shell.player import Player
 from algui.gui.shell.settings_dialog import SettingsDialog

@@ -27,7 +27,7 @@ def map_layout(pool: Pool) -> Placement:
 
 def awaits_arranging(pool: Pool) -> bool:
     """Whether ``arrange_map`` would give a better layout."""
-    return not _is_flat(pool) and len(pool.points) >= FEWEST_TO_ARRANGE and pool not in _arranged
+    return not is_flat(pool) and len(pool.points) >= FEWEST_TO_ARRANGE and pool not in _arranged
 
 
 def arrange_map(
@@ -54,13 +54,14 @@ def _first_layout(pool: Pool) -> Placement:
         # The axes show the table's own units.
         values = pool.points[:, :2] / part.weight * part.arrays["spread"] + part.arrays["centre"]
         return Placement(PlotKind.PLANE, np.asfortranarray(values), part.columns)
-    if _is_flat(pool):
+    if is_flat(pool):
         return lay_out(pool)
     layout = Placement(PlotKind.MAP, first_positions(pool))
     return replace(layout, caption="Putting like rows together…" * awaits_arranging(pool))
 
 
-def _is_flat(pool: Pool) -> bool:
+def is_flat(pool: Pool) -> bool:
+    """Whether the pool is shown in its own plane, and needs no map."""
     return len(pool.columns) <= 2 if pool.encoding is None else _two_numbers(pool) is not None
 
 

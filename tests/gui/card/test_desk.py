@@ -1,5 +1,7 @@
 """The desk, on the asynchronous store that users get."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -19,7 +21,7 @@ from algui.session.outcome import Status
 from algui.session.settings import Settings
 from algui.session.state import State
 from algui.views.class_lookup import class_keys, find_classes
-from algui.views.verdict import class_sizes
+from algui.views.verdict import class_sizes, goal_progress
 from tests.gui.tickets import TEAMS, tickets, true_class
 from tests.gui.user import click, come_back, dialog_of, press, type_keys, wait_for_question, words
 
@@ -340,3 +342,23 @@ def test_the_search_field_stays_in_sight_on_a_low_card(open_desk):
     QTest.qWait(20)
     finder = window.card.desk.finder
     assert finder.visibleRegion().boundingRect() == finder.rect()
+
+
+def test_the_menus_offer_nothing_of_the_plane_at_the_desk(open_desk):
+    window = open_desk()
+    actions = [window.menus.actions[n] for n in ("shape.circle", "canvas.snap", "canvas.shading")]
+    assert not any(action.isVisible() for action in actions)
+    window.store.load(State(Pool([[0, 0], [1, 2], [2, 1]])))
+    wait_for_question(window)
+    assert all(action.isVisible() and action.isEnabled() for action in actions)
+    assert window.toolbar.buttons["shape.circle"].isVisible()
+
+
+def test_the_least_number_of_checks_to_go_is_never_overstated():
+    state, told = tickets(accuracy=0.9), []
+    while (row := state.outcome.query) is not None:
+        if found := re.match(r"Measuring\. Roughly (\d+)", goal_progress(state)):
+            told.append(len(state.answers) + int(found[1]))
+        state = edits.answer(state, row, true_class(row))
+    assert len(told) > 10
+    assert max(told) <= len(state.answers)
