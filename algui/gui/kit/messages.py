@@ -4,8 +4,12 @@ import re
 
 _ASIDE = re.compile(r" \(--[a-z]+[^)]*\)")
 _IN_THE_WINDOW = {
-    ", or name it as existing labels or as the true answers": ", or choose it as Existing labels",
-    "choose the features": "untick it",
+    "is taken for a feature": "is learned from",
+    (
+        ", but looks like a class. If it is none, choose the features, or name it as existing "
+        "labels or as the true answers"
+    ): ". If it holds your classes, choose it as Existing labels",
+    "If it is none, choose the features": "If it is one, untick it",
     "is one, say so": "is one, set Header under More options",
     "use --labels": "choose it as Existing labels",
     "use --missing fill": "set Missing values under More options",

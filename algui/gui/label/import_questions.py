@@ -24,6 +24,7 @@ _LINE = (
     "Gain: far fewer questions, and with two columns of numbers each label is proven. "
     "Risk: if no line fits, labels come out wrong, and only measuring shows it."
 )
+_NAMES_HEIGHT, _NAMES_LINES = 58, (3, 6)
 
 
 class ColumnsQuestion(QWidget):
@@ -184,7 +185,13 @@ class _NamesField(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.setAccessibleName("Classes")
         self.setProperty("role", "field")
-        self.setFixedHeight(58)
+        self.setFixedHeight(_NAMES_HEIGHT)
+        self.document().documentLayout().documentSizeChanged.connect(self._grow)
+
+    def _grow(self) -> None:
+        fewest, most = _NAMES_LINES
+        more = min(max(self.document().lineCount(), fewest), most) - fewest
+        self.setFixedHeight(_NAMES_HEIGHT + more * self.fontMetrics().lineSpacing())
 
     def select_from_end(self) -> None:
         """Select all, so that typing replaces it, with the beginning in sight."""

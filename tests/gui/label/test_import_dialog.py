@@ -310,3 +310,23 @@ def test_the_time_left_leaves_out_the_wait_before_any_progress():
     left = TimeLeft(iter([0, 30, 31, 40, 130]).__next__)
     told = [left.words(done) for done in (0, 0.01, 0.02, 0.21, 0.25)]
     assert told == ["", "", "", "about 40 seconds left", "about 5 minutes left"]
+
+
+def test_a_column_that_may_hold_the_classes_gets_advice_and_no_warning(dialog_of):
+    rows = (
+        f"please tell me about my bill number {n},{('mail', 'chat')[n % 2]}\n" for n in range(9)
+    )
+    dialog = dialog_of("text,channel\n" + "".join(rows))
+    assert dialog.message.text() == (
+        "'channel' is learned from. If it holds your classes, choose it as Existing labels."
+    )
+
+
+def test_the_field_grows_for_many_classes_and_the_dialog_does_not(dialog_of, qtbot):
+    dialog = dialog_of(NOTES)
+    names, size = dialog.classes.names, dialog.size()
+    low = names.height()
+    names.setPlainText(", ".join(f"a long name {number}" for number in range(77)))
+    qtbot.waitUntil(lambda: names.height() > 1.5 * low)
+    dialog.settle()
+    assert dialog.size() == size
