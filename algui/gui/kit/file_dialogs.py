@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from algui.gui.kit.icons import icon
 
 Then = Callable[[Path], object]
+
+_ARROWS = {"backButton": "back", "forwardButton": "forward", "toParentButton": "chevron-up"}
 
 
 def ask_source(
@@ -42,6 +46,10 @@ def _dialog(
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder), ";;".join(filters))
     dialog.resize(780, 500)
+    # Where the system has no dialog, Qt's own has black arrows, which the dark theme would hide.
+    for name, arrow in _ARROWS.items():
+        if button := dialog.findChild(QToolButton, name):
+            button.setIcon(icon(arrow, dialog.palette().text().color().name()))
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.finished.connect(dialog.deleteLater)
     return dialog
