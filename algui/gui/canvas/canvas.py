@@ -139,6 +139,9 @@ class Canvas(View):
 
     def _start_afresh(self) -> None:
         self._fresh = True
+        picture = self.stage.picture
+        if picture and not self._in_step(picture) and at_desk(self.store.state):
+            self.stage.show_nothing()  # The first map may take seconds.
         self._layers.drawing.set(False)
         self._layers.guesses.set(False)
 

@@ -95,6 +95,11 @@ class Stage(pg.GraphicsView):  # type: ignore[misc]
         self._camera.setMouseEnabled(True, layout.kind is not PlotKind.LINE)
         self._redraw()
 
+    def show_nothing(self) -> None:
+        """Stay blank until the next scene."""
+        self._shown = self._fitted = self._home = None
+        self._redraw()
+
     def cue(self, **changes: object) -> None:
         """Change fields of the ``Cues``."""
         cues = replace(self.cues, **changes)  # type: ignore[arg-type]

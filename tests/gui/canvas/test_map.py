@@ -189,3 +189,12 @@ def test_a_figure_of_the_map_is_in_vectors_and_names_stay_text(qapp):
     assert "&lt;b&gt;&amp;a" in svg
     guarded = replace(state, settings=replace(state.settings, accuracy=0.95))
     assert map_scene(guarded, map_layout.map_layout(state.pool), None).withheld
+
+
+def test_the_map_of_other_work_is_gone_before_the_new_one_is_ready(make_store, show):
+    store = make_store(taught(tickets()))
+    canvas, shown = show(Canvas(store)), []
+    store.loaded.connect(lambda: shown.append(canvas.stage.picture))
+    store.load(tickets())
+    assert shown[0] is None or shown[0].scene.state.pool is store.state.pool
+    assert Driver(canvas).picture.scene.state.pool is store.state.pool
