@@ -34,5 +34,5 @@ def labeling_conflict(studio):
     state = window.store.state
     answered = {answer.row for answer in state.answers}
     row = next(row for row in range(len(state.pool)) if row not in answered)
-    window.store.apply(partial(edits.answer, row=row, positive=not state.outcome.labels[row]))
+    window.store.apply(partial(edits.answer, row=row, label=not state.outcome.labels[row]))
     return window
