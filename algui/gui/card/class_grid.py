@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QCursor,
     QFont,
     QFontMetrics,
     QMouseEvent,
@@ -67,7 +68,9 @@ class ClassButton(QPushButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, box = self._theme, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         color = theme.accent if self.index is None else theme.of_class(self.index)
-        lit = self.highlighted or self.underMouse()
+        # Qt's flag outlasts a move away from a resting mouse, and a lit class looks like a hint.
+        pointed_at = self.underMouse() and self.rect().contains(self.mapFromGlobal(QCursor.pos()))
+        lit = self.highlighted or pointed_at
         fill = 0.3 if self.isDown() else 0.17 if lit else 0.07 * (self.index is not None)
         edge = QPen(QColor(color if lit else theme.tint(color, 0.4)))
         if self.highlighted:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QListWidget
 
@@ -362,3 +362,15 @@ def test_the_least_number_of_checks_to_go_is_never_overstated():
         state = edits.answer(state, row, true_class(row))
     assert len(told) > 10
     assert max(told) <= len(state.answers)
+
+
+def test_a_class_is_lit_only_while_the_mouse_is_really_on_it(open_desk):
+    window = open_desk()
+    button = window.card.desk.grid.buttons[1]
+    QCursor.setPos(window.pos())
+    plain = button.grab().toImage()
+    button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    assert button.grab().toImage() == plain
+    QCursor.setPos(button.mapToGlobal(button.rect().center()))
+    assert button.grab().toImage() != plain
+    QCursor.setPos(window.pos())
