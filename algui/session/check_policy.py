@@ -1,7 +1,8 @@
 """When random checks begin, how their sequential test is tuned, and when a round is given up.
 
 These choices decide how many answers a certificate costs. It is valid whatever they are, as long as
-the rounds' risks sum to at most ``1 - LEVEL`` and the stakes' weights to 1.
+the rounds' risks sum to at most ``1 - LEVEL`` and the stakes' weights to 1. Saved certificates are
+worked out again when they are opened, so ``STAKES`` and ``risk`` are part of the file format.
 """
 
 import math

@@ -99,7 +99,7 @@ def default_notes(sheet: Sheet, items: Items) -> Iterator[str]:
     header, features = Header(items.header, ""), items.features
     if [key(header.names[place]) for place in features] == ["x", "y"]:
         return
-    choose = "If it is none, choose the features (--columns)"
+    choose = "If so, leave it out of the features (--columns)"
     classes, chosen, pictures = _class_columns(sheet, features), set(features), items.image_column
     for place, cells in enumerate(sheet.sample):
         name = quoted(header.title(place))

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from algui.errors import InputError
 from algui.files.atomic import explained
 
+_WINDOWS_CANNOT_MAP = 8
+"""Windows says "not enough memory" when it is asked to map more bytes than a file has."""
+
 
 def is_npy(path: str | Path) -> bool:
     """Whether a file is an array, by its name or its first bytes."""
@@ -26,7 +29,7 @@ def open_npy(path: str | Path) -> NDArray[Any]:
     """A (rows, columns) array of real numbers, mapped but not yet read."""
     try:
         with explained(path, "read"):
-            array: NDArray[Any] = np.lib.format.open_memmap(path, mode="r")
+            array = _mapped(path)
     except InputError:
         raise
     except (ValueError, OverflowError, SyntaxError, tokenize.TokenError) as error:
@@ -41,3 +44,12 @@ def open_npy(path: str | Path) -> NDArray[Any]:
     if array.ndim not in (1, 2):
         raise InputError(f"{path} has the shape {array.shape}; it must be (rows, features).")
     return array[:, None] if array.ndim == 1 else array
+
+
+def _mapped(path: str | Path) -> NDArray[Any]:
+    try:
+        return np.lib.format.open_memmap(path, mode="r")
+    except OSError as error:
+        if getattr(error, "winerror", None) == _WINDOWS_CANNOT_MAP:
+            raise ValueError("it is shorter than its header says") from None
+        raise

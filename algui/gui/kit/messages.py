@@ -6,10 +6,10 @@ _ASIDE = re.compile(r" \(--[a-z]+[^)]*\)")
 _IN_THE_WINDOW = {
     "is taken for a feature": "is learned from",
     (
-        ", but looks like a class. If it is none, choose the features, or name it as existing "
+        ", but looks like a class. If so, leave it out of the features, or name it as existing "
         "labels or as the true answers"
     ): ". If it holds your classes, choose it as Existing labels",
-    "If it is none, choose the features": "If it is one, untick it",
+    "leave it out of the features": "untick it",
     "is one, say so": "is one, set Header under More options",
     "use --labels": "choose it as Existing labels",
     "use --missing fill": "set Missing values under More options",
