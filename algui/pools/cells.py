@@ -16,7 +16,7 @@ _MISSING = re.compile(
     r"|na|n/a|n\.a\.|[-+]?nan|<na>|null|none|nil|missing|\\n|[-–—?.]|--"
     r"|#n/a|#(div/0|value|ref|num|null)!|#name\?"
 )
-_VECTOR = re.compile(r"\s*\[\s*[-+.\d][-+.\deE,\s]*\]\s*")
+_VECTOR = re.compile(r'\s*\[\s*"?[-+.\d][-+.\deE,"\s]*\]\s*')
 _FULL_WIDTH = str.maketrans("．，－＋％", ".,-+%")
 _CURRENCY = r"\s?[$€£¥₹]\s?"
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@].)", re.DOTALL)

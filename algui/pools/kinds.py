@@ -107,7 +107,8 @@ def vector(cell: Cell) -> Floats | None:
     """The numbers of a cell such as ``[0.1, 0.2]``; None if it is no such list."""
     text = cell.strip() if isinstance(cell, str) else ""
     in_brackets = text[:1] + text[-1:] in ("[]", "()", "{}")
-    parts = (text[1:-1] if in_brackets else text).replace(",", " ").replace(";", " ").split()
+    text = text[1:-1].replace('"', "") if in_brackets else text
+    parts = text.replace(",", " ").replace(";", " ").split()
     if len(parts) < (1 if in_brackets else _FEWEST_WITHOUT_BRACKETS):
         return None
     try:

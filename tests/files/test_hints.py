@@ -188,6 +188,32 @@ def test_a_doubtful_default_feature_is_named(name, columns, note):
     assert re.search(note, " ".join(pool.notes))
 
 
+@pytest.mark.parametrize("spelling", ["{} mm", "{}-"])
+def test_numbers_that_are_learned_from_as_words_are_named(write, spelling):
+    path = write("len,wid\n" + "".join(f"{spelling.format(n % 3)},{n}.5\n" for n in range(9)))
+    [note] = read_pool(path, hypotheses="smooth").notes
+    assert note == f"'len' is read as words, not numbers, since it holds '{spelling.format(0)}'."
+
+
+@pytest.mark.parametrize("spell", [str.upper, str.lower])
+def test_an_id_is_known_in_any_letter_case(write, spell):
+    path = write(spell((SAMPLES / "numbered.csv").read_text()))
+    assert read_pool(path, hypotheses="smooth").columns == (spell("Age"), spell("Fare"))
+
+
+def test_a_vector_of_quoted_numbers_is_a_vector(write):
+    pool = read_pool(write('{"v": ["1.5", "2"]}\n{"v": ["-1", "0"]}\n{"v": ["3", "1"]}\n'))
+    plain = read_pool(write('{"v": [1.5, 2]}\n{"v": [-1, 0]}\n{"v": [3, 1]}\n'))
+    assert pool.coordinates.tolist() == plain.coordinates.tolist()
+
+
+def test_accents_count_the_same_however_they_are_stored(write):
+    path = write("text\nun caf\u00e9 noir\nun cafe\u0301 noir\nle train est parti\n")
+    first, second, third = read_pool(path, encoder="words").coordinates.tolist()
+    assert first == pytest.approx(second, abs=1e-6)
+    assert first != pytest.approx(third, abs=0.1)
+
+
 def test_a_half_empty_column_of_another_name_is_blamed_for_the_unusable_rows(write):
     path = write((SAMPLES / "partly-labeled.csv").read_text().replace("label_included", "keep"))
     assert re.search("4 of them lack 'keep'.*--labels", " ".join(read_pool(path).notes))

@@ -21,7 +21,7 @@ from algui.pools.cells import (
     quoted,
 )
 from algui.pools.items import Cell, Items
-from algui.pools.kinds import ColumnKind, absent_pictures, kinds_of
+from algui.pools.kinds import ColumnKind, absent_pictures, kind_of, kinds_of
 from algui.pools.pool import Pool
 from algui.session.settings import MAX_CLASSES
 
@@ -111,6 +111,8 @@ def default_notes(sheet: Sheet, items: Items) -> Iterator[str]:
         elif place in chosen:
             if _is_id(sheet, place):
                 yield f"{name} is taken for a feature, but looks like an id. {choose}."
+            elif word := _number_read_as_word(cells):
+                yield f"{name} is read as words, not numbers, since it holds {quoted(word)}."
         elif place in (items.id_column, items.label_column) or is_added(header.names[place]):
             continue
         elif _lacks_its_pictures(items, place, cells):
@@ -202,7 +204,9 @@ def _is_id(sheet: Sheet, place: int) -> bool:
         return True
     values = [any_number(cell) for cell in sheet.sample[0][:50]] if place == 0 else []
     counts = values in (list(range(len(values))), list(range(1, len(values) + 1)))
-    return counts and len(values) > 5 and len(sheet.header) > 1 and key(sheet.header[0]) != "x"
+    name = key(sheet.header[0])
+    telling = len(values) > (1 if name.endswith("id") else 5)
+    return counts and telling and len(sheet.header) > 1 and name != "x"
 
 
 def _is_partly_labeled(sheet: Sheet, place: int) -> bool:
@@ -247,6 +251,14 @@ def _why_left_out(sheet: Sheet, place: int, cells: list[Cell]) -> str | None:
     if sheet.sheets and key(sheet.header[place]) and all(map(is_blank, cells)):
         return "is empty. If it holds formulas, save the workbook from a spreadsheet."
     return None
+
+
+def _number_read_as_word(cells: list[Cell]) -> str | None:
+    """An example from a column of numbers whose units or signs keep it from being read as such."""
+    words = [str(cell) for cell in cells[:300] if not is_missing(cell) and not is_number(cell)]
+    if not words or not all(map(_WITH_UNIT.fullmatch, words)):
+        return None
+    return words[0] if kind_of(cells) in (ColumnKind.TEXT, ColumnKind.CATEGORY) else None
 
 
 def _lacks_its_pictures(items: Items, place: int, cells: list[Cell]) -> bool:

@@ -1,6 +1,7 @@
 """The encoder ``words``: TF-IDF of words and runs of letters, reduced by SVD. Any language."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -101,6 +102,7 @@ def _term_counts(texts: Sequence[str], terms: NDArray[Any] | None = None) -> Any
     from sklearn.feature_extraction.text import HashingVectorizer
 
     texts = [text[:_MOST_LETTERS].encode(errors="replace").decode() for text in texts]
+    texts = [unicodedata.normalize("NFC", text) for text in texts]
     common = {"n_features": _BUCKETS, "alternate_sign": False, "norm": None, "dtype": np.float32}
     words = HashingVectorizer(token_pattern=r"\w+", ngram_range=(1, 2), **common)
     runs = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 4), **common)
