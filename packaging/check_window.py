@@ -31,8 +31,17 @@ def press_keys(
                 ["xdotool", *words], env=variables, check=True, timeout=_PATIENCE_SECONDS
             )
 
+        def focus_when_shown(*description: str) -> None:
+            # A search fails until the window is there, and if another one closes while it looks.
+            search = ["xdotool", "search", "--onlyvisible", *description, "windowfocus"]
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            while subprocess.run(search, env=variables, check=False).returncode:
+                if time.monotonic() > deadline:
+                    sys.exit(f"Failed: a window opens with {' '.join(description)}")
+                time.sleep(0.2)
+
         with _running(command, cwd=folder, env=variables):
-            xdotool("search", "--sync", "--onlyvisible", "--class", "algui", "windowfocus")
+            focus_when_shown("--class", "algui")
             time.sleep(4 * _READING_SECONDS)
             for count, key in enumerate(keys, 1):
                 time.sleep(_READING_SECONDS)
@@ -42,7 +51,7 @@ def press_keys(
                     if time.monotonic() > deadline:
                         sys.exit(f"Failed: the window saves answer {count}")
             xdotool("key", "F1")
-            xdotool("search", "--sync", "--onlyvisible", "--name", "^Manual")
+            focus_when_shown("--name", "^Manual")
         for log in (folder / "home").rglob("errors.log"):
             sys.exit(f"Failed: the window meets no error\n{log.read_text(encoding='utf-8')}")
 
