@@ -21,6 +21,16 @@ from check_install import Program, expect
 from check_window import own_display
 
 TESTS = ["tests/files", "tests/cli", "tests/session", "tests/pools", "tests/released"]
+LEFT_OUT = (
+    # These load the locked Qt.
+    "test_figures_of_a_run",
+    "test_neither_the_import_nor_the_first_window",
+    "test_nothing_that_was_released_is_lost",
+    "test_the_window_is_given_the_plugin",
+    "test_the_window_opens_on_nothing",
+    # This overwrites a loaded model's file, which Windows forbids.
+    "test_weights_beside_the_model",
+)
 OLDER_QT = "pyside6-essentials==6.8.3"
 """Wine 8 cannot load the locked one."""
 WITH_OLDER_QT = """
@@ -133,6 +143,7 @@ def main(arguments: list[str]) -> int:
     # Python under Wine needs real pipes for its streams.
     pytest = [*python, "-m", "pytest", "-p", "no:pytest-qt", "-p", "no:cacheprovider"]
     pytest += ["-W", "ignore::pytest.PytestConfigWarning"]  # Of the absent plugin's settings.
+    pytest += ["-k", f"not ({' or '.join(LEFT_OUT)})"]
     done = subprocess.run(
         [*pytest, *(arguments[1:] or TESTS)], cwd=ROOT, input=b"", capture_output=True, check=False
     )
