@@ -37,6 +37,8 @@ TEST_PROGRAMS = {
     "chromium": "chromium",
 }
 """What drives a real window and checks figures and pages, and the Debian package of each."""
+TEST_LIBRARIES = {"libatomic.so.1": "libatomic1"}
+"""What Playwright needs in order to drive Chromium."""
 OLDEST_MACOS, OLDEST_LOCKED_MACOS, OLDEST_GLIBC = (13,), (14,), (2, 34)
 """What the wheels of Qt and ONNX Runtime need. The locked ones also need Apple silicon on a Mac."""
 
@@ -46,7 +48,7 @@ def main(arguments: list[str]) -> int:
     environment = ROOT / ".venv"
     testing = arguments[:1] == ["test"]
     locked = lock_fits()
-    prepare_system(TEST_PROGRAMS if testing else {})
+    prepare_system(TEST_PROGRAMS if testing else {}, TEST_LIBRARIES if testing else {})
     python = program(environment, "python")
     if locked:
         uv("sync", "--frozen", "--inexact", *([] if testing else ["--no-dev"]), into=environment)
@@ -88,9 +90,9 @@ def numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", version)))
 
 
-def prepare_system(programs: dict[str, str]) -> None:
+def prepare_system(programs: dict[str, str], libraries: dict[str, str]) -> None:
     """Install the missing system packages, with the user's consent unless they are root."""
-    packages = missing_packages(programs)
+    packages = missing_packages(programs, QT_LIBRARIES | libraries)
     if not packages:
         return
     names = " ".join(packages)
@@ -110,11 +112,11 @@ def prepare_system(programs: dict[str, str]) -> None:
     run(*apt, "install", "--yes", "--no-install-recommends", *packages)
 
 
-def missing_packages(programs: dict[str, str]) -> list[str]:
+def missing_packages(programs: dict[str, str], libraries: dict[str, str]) -> list[str]:
     """The Debian packages that this system lacks; none except on Linux."""
     if sys.platform != "linux":
         return []
-    packages = [package for library, package in QT_LIBRARIES.items() if not loads(library)]
+    packages = [package for library, package in libraries.items() if not loads(library)]
     packages += [package for name, package in programs.items() if not shutil.which(name)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         packages.append(FONT_PACKAGE)

@@ -107,7 +107,7 @@ def placed(path: Path) -> Path:
 
 def main() -> None:
     os.umask(0o022)  # Whoever builds it, everyone must be able to read what is installed.
-    prepare_system({"objdump": "binutils"})  # PyInstaller finds libraries with it.
+    prepare_system({"objdump": "binutils"}, {})  # PyInstaller finds libraries with it.
     with tempfile.TemporaryDirectory(prefix="algui-") as name:
         bundle = build_bundle(Path(name))
         say(f"Built {bundle}")
