@@ -43,7 +43,7 @@ def class_number(classes: Sequence[str], label: object) -> int:
 
 def add_class(state: State, name: str) -> State:
     """Append a class. Checks under way go on, but a finished certificate did not know of it."""
-    if state.audit and state.audit.passed:
+    if state.checks_passed:
         state = replace(state, round=None)
     return _named(state, (*state.classes, name))
 
@@ -54,7 +54,7 @@ def rename_class(state: State, old: int | str, name: str) -> State:
     before, names[number] = names[number], name
     after = class_names(names)[number]
     keys = tuple((after if owner == before else owner, key) for owner, key in state.keys)
-    if state.audit and not state.audit.failed:
+    if state.audit_in_force:
         hints = tuple((after if owner == before else owner, hint) for owner, hint in state.hints)
         state = replace(state, hints=hints)
     return _named(replace(state, keys=keys), names)

@@ -184,7 +184,7 @@ def _follow_round(state: State, row: int) -> State:
     A round that is merely on offer costs nothing, so an answer of the person's own choice is still
     learned from.
     """
-    if state.settings.accuracy is None or (state.audit and not state.audit.failed):
+    if state.settings.accuracy is None or state.audit_in_force:
         return state
     if (
         _may_be_first_draw(state, row)

@@ -36,7 +36,7 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
     A simulated answer neither counts nor stands in the way.
     """
     _check_same_rows(state.pool, other.pool, name)
-    certified = _is_certified(state)
+    certified = state.checks_passed
     theirs = _real_answers(other)
     used = [other.classes[label] for label in sorted({answer.label for answer in theirs})]
     known = {own.casefold() for own in state.classes}
@@ -74,12 +74,8 @@ def merge_answers(state: State, other: State, name: str) -> Merged:
         disagreements=tuple(listed.values()),
     )
     agreed = len(theirs) - len(added) - len(differing)
-    ended = certified and not _is_certified(state)
+    ended = certified and not state.checks_passed
     return Merged(state, len(added), agreed, len(differing), new_classes, own_classes, ended)
-
-
-def _is_certified(state: State) -> bool:
-    return bool(state.audit and state.audit.passed)
 
 
 def _real_answers(state: State) -> list[Answer]:

@@ -69,7 +69,7 @@ class Outcome:
     said: Mapping[int, int]
     skips: frozenset[int]
     labeled_rows: int
-    audit: Audit | None
+    audit_in_force: Audit | None
     spent: tuple[Round, ...]
 
     @property
@@ -141,8 +141,8 @@ class Outcome:
     def checks(self) -> Audit | None:
         """The round of random checks that is under way, has passed, or is about to begin."""
         accuracy, learner, answered = self.settings.accuracy, self.learner, len(self.answers)
-        if self.audit and not self.audit.failed:
-            return self.audit
+        if self.audit_in_force:
+            return self.audit_in_force
         if accuracy is None or learner.in_conflict or not learner.classes:
             return None
         earlier = [past for past in self.spent if past.answered < answered]
@@ -161,7 +161,7 @@ class Outcome:
     @cached_property
     def certificate(self) -> Certificate | None:
         """The proof that the accuracy of the settings is reached, once it is."""
-        accuracy, rows, audit = self.settings.accuracy, self.labeled_rows, self.audit
+        accuracy, rows, audit = self.settings.accuracy, self.labeled_rows, self.audit_in_force
         if accuracy is None:
             return None
         wrong, checked = rows - len(self.said), list[int]()
@@ -193,8 +193,8 @@ class Outcome:
     def predictions(self) -> Labels:
         if not (self.sources == Source.PREDICTED).any():
             return self.labels
-        if self.audit and not self.audit.failed:
-            guess = self.audit.round.predictions.astype(self.labels.dtype)
+        if self.audit_in_force:
+            guess = self.audit_in_force.round.predictions.astype(self.labels.dtype)
         else:
             guess = by_row(self.pool, self.learner.guess, UNKNOWN)
         return frozen(np.where(self.labels == UNKNOWN, guess, self.labels))

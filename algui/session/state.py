@@ -65,10 +65,8 @@ class State:
     @cached_property
     def learned(self) -> tuple[Answer, ...]:
         """The answers that the learner is given."""
-        audit, point_of_row = self.audit, self.pool.point_of_row
-        answers = (
-            self.answers[: audit.round.answered] if audit and not audit.failed else self.answers
-        )
+        audit, point_of_row = self.audit_in_force, self.pool.point_of_row
+        answers = self.answers[: audit.round.answered] if audit else self.answers
         return tuple(a for a in answers if not a.exception and point_of_row[a.row] >= 0)
 
     @property
@@ -101,6 +99,16 @@ class State:
         allowed = allowed_wrong(self.settings.accuracy, self.labeled_rows)
         return Audit(self.round, self.said, self.skips, allowed)
 
+    @property
+    def audit_in_force(self) -> Audit | None:
+        """The ``audit`` while its round is under way or has passed, and predictions are frozen."""
+        return self.audit if self.audit and not self.audit.failed else None
+
+    @property
+    def checks_passed(self) -> bool:
+        """Whether a round of random checks has proven the accuracy."""
+        return self.audit is not None and self.audit.passed
+
     @cached_property
     def outcome(self) -> Outcome:
         """The status, the query and the labels."""
@@ -112,6 +120,6 @@ class State:
             said=self.said,
             skips=self.skips,
             labeled_rows=self.labeled_rows,
-            audit=self.audit,
+            audit_in_force=self.audit_in_force,
             spent=self.spent,
         )

@@ -10,8 +10,7 @@ def rows_added(before: State, after: State) -> str:
     if not added:
         return "Nothing was added: every row is there already."
     text = f"Added {counted(added, 'row')}, which makes {len(after.pool):,}. Every answer is kept."
-    ended = before.audit and before.audit.passed
-    return text + " The certificate did not cover them, so it has ended." * bool(ended)
+    return text + " The certificate did not cover them, so it has ended." * before.checks_passed
 
 
 def merge_summary(merged: Merged) -> str:
