@@ -16,7 +16,7 @@ from algui.errors import InputError
 from algui.pools.encoders.cache import VectorCache
 from algui.pools.encoders.pictures import file_hashes
 from algui.pools.pool import check_pool_size
-from algui.progress import Progress, silent
+from algui.progress import Progress, part_of, silent
 from algui.workers import core_count
 
 Item = str | Path
@@ -56,7 +56,7 @@ class Runner:
 
     def between(self, start: float, end: float) -> "Runner":
         """The runner for one stage, which spans these shares of the whole."""
-        return replace(self, progress=lambda done: self.progress(start + done * (end - start)))
+        return replace(self, progress=part_of(self.progress, start, end))
 
     def results(
         self, work: Callable[[list[Any]], Any], items: Sequence[Any], batches: Iterable[list[int]]
