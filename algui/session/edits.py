@@ -197,7 +197,10 @@ def _follow_round(state: State, row: int) -> State:
 
 
 def _may_be_first_draw(state: State, row: int) -> bool:
-    """A quick test that spares the learner's work when a script gives many answers at once."""
+    """Whether this row could be a new round's first check.
+
+    It is tested first because it needs no learning, which keeps many answers from a script quick.
+    """
     if any(past.answered == len(state.answers) for past in state.spent):
         return True
     order = shuffled_rows(len(state.pool), state.settings.seed, len(state.spent))
@@ -207,7 +210,7 @@ def _may_be_first_draw(state: State, row: int) -> bool:
 
 
 def _with_answers(state: State, answers: Iterable[Answer]) -> State:
-    """A round ends if an answer that its predictions were learned from changes."""
+    """Replace the answers. Changing one that a round's predictions came from ends that round."""
     answers, kept = tuple(answers), state.round
     if kept:
         old, new = (

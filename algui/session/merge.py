@@ -83,7 +83,7 @@ def _real_answers(state: State) -> list[Answer]:
 
 
 def _same_coordinates(ours: Pool, theirs: Pool) -> bool:
-    """Of the rows that both have. An encoder's last digits differ from computer to computer."""
+    """Whether the rows that both have lie alike, apart from an encoder's last digits."""
     shared = min(len(ours), len(theirs))
     one, other = ours.coordinates[:shared], theirs.coordinates[:shared]
     slack = _ENCODING_SLACK if ours.encoding and theirs.encoding else 0
@@ -94,7 +94,7 @@ def _same_coordinates(ours: Pool, theirs: Pool) -> bool:
 
 
 def _check_same_rows(ours: Pool, theirs: Pool, name: str) -> None:
-    """This copy may have had rows added since the other was made."""
+    """Refuse the other copy unless its rows are ours, or the first of ours."""
     one, other = (pool.table.matrix if pool.table else np.empty(0) for pool in (ours, theirs))
     if not (_same_coordinates(ours, theirs) and np.array_equal(one, other)):
         raise InputError(

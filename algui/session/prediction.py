@@ -10,7 +10,7 @@ from algui.session.state import State
 
 
 def probabilities(state: State) -> Floats:
-    """As (rows, classes). A row's chance is 1 only where its label is certain."""
+    """Each row's chance of each class. A chance is 1 only where the label is certain."""
     pool, outcome, count = state.pool, state.outcome, len(state.classes)
     chances = state.learner.chances(np.arange(len(pool.points)))
     floor = (1 - MOST_CONFIDENT) / max(1, count - 1)

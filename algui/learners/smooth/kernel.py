@@ -47,7 +47,7 @@ class Kernel:
         return self.weights[KernelPart.NOISE]
 
     def between(self, few: Places, many: Places) -> Singles:
-        """As (few, many), without the noise."""
+        """The covariance of two sets of points, as a (few, many) array, without the noise."""
         total = np.full((len(few), len(many)), CONSTANT, np.float32)
         for part, similarity in self.parts(few, many):
             similarity *= self.weights[part]
@@ -75,7 +75,7 @@ class Kernel:
             yield KernelPart.RELEVANT, relevant_similarity(few, many, self.relevance)
 
     def variance(self, places: Places) -> Singles:
-        """Of each point's score before any answer, with the noise."""
+        """The variance of each point's score before any answer, with the noise."""
         beyond_usual = self.weights[KernelPart.STRAIGHT] * (places.lengths[0] - 1)
         if weight := self.weights.get(KernelPart.WHITENED):
             beyond_usual += weight * _STRAIGHT_SHARE * (places.lengths[1] - 1)
@@ -97,7 +97,7 @@ def _curved_and_straight(products: Singles, rows: Singles, columns: Singles) -> 
 
 
 def _distances(products: Singles, rows: Singles, columns: Singles) -> Singles:
-    """From dot products and squared lengths."""
+    """The distances between points, from their dot products and squared lengths."""
     squared = products * -2
     squared += rows[:, None]
     squared += columns

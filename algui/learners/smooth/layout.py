@@ -21,7 +21,7 @@ from algui.pools.pool import Pool, per_pool
 from algui.pools.scale import centre_and_spread
 
 Nearest = tuple[NDArray[np.int16], Singles]
-"""The ``near`` and ``shares`` of ``Places``."""
+"""Each point's nearest landmarks and their weights, as in ``Places.near`` and ``shares``."""
 
 MOST_LANDMARKS = 4_096
 MOST_PROBES = 1_536
@@ -100,10 +100,10 @@ class PoolLayout:
         values = points[self.landmarks]
         plain = self.plain(values)
         self.variances: Singles = plain.var(axis=0)
-        """Of the columns in the plain view."""
+        """The variance of each column in the plain view."""
         two_valued = ((values == values.min(axis=0)) | (values == values.max(axis=0))).all(axis=0)
         self.share_of_categories = self.variances[two_valued].sum() / (self.variances.sum() or 1)
-        """Of the variance. A category is encoded as columns that each take two values."""
+        """The share of the variance in columns of two values, which is how categories look."""
         self._width = min(_NEIGHBOURS, count)
         self._search = NearestNeighbors().fit(plain)
         if count > 1:
@@ -124,7 +124,7 @@ class PoolLayout:
         whole = np.zeros(itself.shape, np.float32)
         whole[:, 0] = 1
         self.places = Places(plain, plain @ self._whitener, smoothed * self._stretch, itself, whole)
-        """Of the core."""
+        """Where the core's points lie in each view."""
         if len(probes):
             self.places = Places.joined([self.places, self.locate(points[probes])])
 

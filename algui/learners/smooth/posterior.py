@@ -103,7 +103,7 @@ class Checkpoint:
         )
 
     def covariance(self, few: PoolView, many: PoolView) -> Singles:
-        """As (few, many), without the noise."""
+        """The covariance left after the answers, as a (few, many) array, without the noise."""
         return self.kernel.between(few.places, many.places) - few.explained @ many.explained.T
 
     def column(self, point: int) -> tuple[PoolView, Singles]:

@@ -87,7 +87,7 @@ def inverse_root(covariance: Floats) -> Floats:
 
 
 def covariance_of(kernel: Kernel, places: Places) -> Floats:
-    """Of answers at these places."""
+    """The covariance of answers at these places, with the noise."""
     covariance = kernel.between(places, places).astype(np.float64)
     np.fill_diagonal(covariance, kernel.variance(places))
     return covariance
