@@ -308,7 +308,7 @@ class ImportDialog(QDialog):
             self.confirm.setText("Start anyway")
 
     def _lock(self, running: bool) -> None:
-        for part in (self._questions, self.options, self.options.sheet, self.model, self.add_items):
+        for part in (self.options, self.options.sheet, self.model, self.add_items):
             part.setEnabled(not running)
         self._questions.setEnabled(not running and not self.options.as_table.isChecked())
         self.confirm.setEnabled(not running)

@@ -228,5 +228,6 @@ def _state(content: Content, choices: Choices, report: Reporter) -> State:
     state = imported.state(Settings(accuracy=choices.accuracy))
     if classes or (hypotheses == SMOOTH and not state.answers):
         state = set_classes(state, classes)
-    _ = state.hypotheses == SMOOTH or state.first_learner
+    if state.hypotheses != SMOOTH:
+        _ = state.first_learner  # Refuses now if these hypotheses do not work for the pool.
     return with_hints(state)

@@ -10,6 +10,7 @@ from algui.files.items import shown_columns
 from algui.gui.core.applies import has_labelings
 from algui.gui.core.store import Store
 from algui.gui.kit.class_marks import class_icon
+from algui.gui.kit.fields import refill
 from algui.gui.kit.widgets import hbox, set_tip
 from algui.views.review import Filter, Order, Standing
 from algui.views.wording import named_class
@@ -66,7 +67,7 @@ class FilterBar(QWidget):
         self.search = SearchField()
         self.label, self.source, self.order = map(_choice, ("Class", "Source", "Order"))
         self.search.setMinimumWidth(150)
-        _fill(self.order, ((order.value, order) for order in Order))
+        _fill(self.order, ((order, order.value) for order in Order))
         bar = hbox(self.search, self.label, self.source, self.order, None, gap=6)
         bar.setStretch(0, 100)
         self.setLayout(bar)
@@ -97,16 +98,16 @@ class FilterBar(QWidget):
         elif len(self._classes) != len(state.classes):
             label = None
         self._shown, self._classes = shown, state.classes
-        classes = [(named_class(state, each), each) for each in range(len(state.classes))]
-        _fill(self.label, [("All classes", None), *classes], label)
+        classes = [(each, named_class(state, each)) for each in range(len(state.classes))]
+        _fill(self.label, [(None, "All classes"), *classes], label)
         for each in range(len(state.classes)):
             self.label.setItemIcon(each + 1, class_icon(each, theme))
         sources = [
-            (text, int(standing))
+            (int(standing), text)
             for standing, text in _SOURCES.items()
             if standing is not Standing.INFERRED or has_labelings(state)
         ]
-        _fill(self.source, [("All sources", None), *sources], source)
+        _fill(self.source, [(None, "All sources"), *sources], source)
 
     def _reset(self) -> None:
         with QSignalBlocker(self):
@@ -125,12 +126,9 @@ def _choice(name: str) -> QComboBox:
     return choice
 
 
-def _fill(choice: QComboBox, entries: Iterable[tuple[str, object]], chosen: object = None) -> None:
-    with QSignalBlocker(choice):
-        choice.clear()
-        for text, value in entries:
-            choice.addItem(text, value)
-        choice.setCurrentIndex(0 if chosen is None else max(0, choice.findData(chosen)))
+def _fill(choice: QComboBox, options: Iterable[tuple[object, str]], chosen: object = None) -> None:
+    """Replace the options, and widen the pop-up list to fit their texts."""
+    refill(choice, options, chosen)
     widest = max(
         map(choice.fontMetrics().horizontalAdvance, map(choice.itemText, range(choice.count())))
     )

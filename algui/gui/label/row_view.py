@@ -124,7 +124,7 @@ class RowView(QTableView):
             self.selection.set(self.rows, self.store.view.selected.value)
 
     def event(self, event: QEvent) -> bool:
-        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        overriding = event.type() == QEvent.Type.ShortcutOverride
         if overriding and isinstance(event, QKeyEvent) and self._step(event) is not None:
             event.accept()
             return True

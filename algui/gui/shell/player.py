@@ -145,8 +145,8 @@ class Player(QObject):
         if target is None and self._hidden and (self._choosing.running or self._store.in_gesture):
             return  # The pool has changed, and the line is still to be carried over.
         who = answerer_of(target)
-        line = isinstance(target, Target) and who is Answerer.HIDDEN
-        self._hidden = (pool, target) if isinstance(target, Target) and line else None
+        hidden = who is Answerer.HIDDEN
+        self._hidden = (pool, target) if hidden and isinstance(target, Target) else None
         self.answerer.set(who)
 
     def _start_or_stop_clock(self) -> None:

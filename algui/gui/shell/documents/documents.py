@@ -47,7 +47,7 @@ class Documents(QObject):
     """Gives every work that the store loads a ``Document``, and closes the one before."""
 
     changed = Signal()
-    """The document, or its name, is another."""
+    """Other work was opened, or the work was saved under a new name."""
 
     def __init__(self, store: Store, host: DocumentHost, home: Home | None) -> None:
         super().__init__(host.window())
@@ -184,8 +184,7 @@ class Documents(QObject):
 
     def _drop_incoming(self) -> None:
         """Free a file whose opening was undone."""
-        if self._incoming not in (None, self.current):
-            assert self._incoming is not None
+        if self._incoming is not None and self._incoming is not self.current:
             self._incoming.close()
         self._incoming = None
 
