@@ -71,7 +71,10 @@ class AskingPage(QuestionPage):
         self._show_outlook()
 
     def _forecasts(self) -> bool:
-        """Figures that could sway an answer stay away from checks, and go with the plot."""
+        """Whether to show what each answer would leave.
+
+        That could sway the answer, so it is left out during checks and while the plot is hidden.
+        """
         view, question = self._store.view, self._store.view.question.value
         asks = question is not None and question.why in (Asking.QUERY, Asking.SELECTION)
         shown = view.suggesting.value and not view.plot_hidden.value

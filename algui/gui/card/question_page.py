@@ -145,7 +145,7 @@ class QuestionPage(QWidget):
 
 
 def can_answer(store: Store) -> bool:
-    """Whoever picks the queries against a hidden target does not answer them too."""
+    """Whether the person may answer now. In a duel they pick the queries, and a target answers."""
     duel = not store.view.suggesting.value and store.view.target.value is not None
     return store.view.question.value is not None and not duel
 

@@ -20,7 +20,8 @@ from algui.views.merging import merge_summary, rows_added
 from algui.workers import Reporter
 
 _Change = Callable[[State], tuple[State, str]]
-"""A quick edit, and what to say of it. It is made last, so answers given meanwhile are kept."""
+"""Returns the edited state and a message. It runs after the slow reading is done, on the latest
+state, so that answers given meanwhile are kept."""
 
 
 class Changing(FileTask):

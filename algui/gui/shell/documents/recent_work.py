@@ -35,9 +35,10 @@ class Earlier(QObject):
         self.unnamed.aboutToShow.connect(self._list_unnamed)
 
     def offer(self, banner: Banner, name: str | None) -> None:
-        """Offer the unnamed work that comes first (on a pool of this name, if given).
+        """Offer to resume unnamed work (on a pool of this name, if given).
 
-        Unfinished work with a name goes before it, and the start panel lists that.
+        Nothing is offered if ``Home.earlier_work`` ranks unfinished, named work above it, since
+        the start panel lists that.
         """
         preferences = self._home.preferences
         kept = (one for one in self._home.earlier_work() if not (one.named and one.finished))
