@@ -9,7 +9,7 @@ from algui import InputError, Session
 from algui.errors import TooLargeError
 from algui.files.items import image_path, row_fields, row_text, row_title
 from algui.files.tables import sheet, text
-from algui.files.tables.labels import known_labels
+from algui.files.tables.labels import known_classes
 from algui.files.tables.options import Roles
 from algui.files.tables.reading import read_input, read_pool
 from algui.pools.pool import MAX_COLUMNS, MAX_ROWS
@@ -106,9 +106,10 @@ def test_a_positive_value_must_exist_and_a_plain_one_need_not_be_named(write):
 
 def test_an_oracle_ignores_letter_case_and_leaves_blanks_unknown(write):
     pool = read_pool(write(LABELED))
-    assert known_labels(pool, "KIND", "Dog").tolist() == [0, 1, -1, 1, 1]
+    _, labels = known_classes(pool, "KIND", Roles(positive="Dog"))
+    assert labels.tolist() == [0, 1, -1, 1, 1]
     with pytest.raises(InputError, match="no row has 'bird'"):
-        known_labels(pool, "kind", "bird")
+        known_classes(pool, "kind", Roles(positive="bird"))
 
 
 def test_text_and_images_are_found_by_their_usual_headers(write):

@@ -4,7 +4,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from algui.files.tables.labels import known_labels
+from algui.files.tables.labels import known_classes
+from algui.files.tables.options import Roles
 from algui.gui.label.import_dialog import ImportDialog
 from algui.lab.examples import example_pool
 from algui.lab.targets import Target
@@ -16,7 +17,8 @@ _SIZE = (1200, 800)
 
 def _digits(studio, answers, panel):
     pool = example_pool("example:digits")
-    truth = Target(known_labels(pool, "digit", "7"))
+    _, labels = known_classes(pool, "digit", Roles(positive="7"))
+    truth = Target(labels)
     return studio.window(pool, answers=answers, oracle=truth, panels=[panel], size=_SIZE)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algui.arrays import UNKNOWN, Floats, Indices, Labels
-from algui.pools.cells import CONFIDENCE, LABEL, SOURCE, key
+from algui.pools.cells import BY, CONFIDENCE, LABEL, NOTE, SOURCE, key
 from algui.pools.items import Cell, Items
 from algui.pools.pool import Pool
 from algui.pools.rows import Columns, Row, chunks
@@ -18,8 +18,6 @@ from algui.session.answer import Origin
 from algui.session.classes import class_number
 from algui.session.outcome import Source
 from algui.session.state import State
-
-NOTE, BY = "algui_note", "algui_by"
 
 _SIMULATED = len(Source)
 _SOURCE_NAMES = np.array(["", "asked", "inferred", "predicted", "simulated"], object)

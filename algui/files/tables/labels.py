@@ -175,11 +175,6 @@ def known_classes(pool: Pool, column: Column, roles: Roles) -> tuple[tuple[str, 
     return classes, labels
 
 
-def known_labels(pool: Pool, column: Column, positive: str) -> Labels:
-    """For each row, 1 where the column has this value, 0 for any other and -1 for none."""
-    return known_classes(pool, column, Roles(positive=positive))[1]
-
-
 def existing_labels(items: Items | None, roles: Roles, name: str) -> ExistingLabels:
     """The answers in the label column. Of an export, only those that were given count."""
     if items is None or items.label_column is None:
@@ -282,7 +277,7 @@ def class_names(values: Sequence[str], positive: str) -> tuple[str, str]:
 
 
 def _class_key(cell: Cell) -> str:
-    """As ``key``, and 1.0 is 1."""
+    """What labels are compared by: ``key``, but numbers by their value, so that 1.0 equals 1."""
     value = any_number(cell)
     return key(cell) if value is None or abs(value) > 1e14 else f"{value:.15g}"
 

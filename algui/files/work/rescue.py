@@ -20,7 +20,7 @@ from algui.files.work.contents import DAMAGE, read_contents
 from algui.files.work.database import version_of
 from algui.files.work.pieces import PartReader
 from algui.files.work.session_file import SUFFIX, SessionFile
-from algui.pools.cells import LABEL, guard
+from algui.pools.cells import LABEL, NOTE, guard
 from algui.pools.pool import About, Pool
 from algui.session.answer import Answer
 from algui.session.settings import MAX_CLASSES, Settings
@@ -225,7 +225,7 @@ def _write_list(
         temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
         rows = ((a.row, guard(classes[a.label]), guard(a.note)) for a in answers)
-        csv.writer(file).writerows([("row", LABEL, "algui_note"), *rows])
+        csv.writer(file).writerows([("row", LABEL, NOTE), *rows])
     advice = (
         "So this is only a list of answers, with rows counted from 0. To go on with the work, "
         "run `algui rescue WORK --pool TABLE` with the table that it began with."
