@@ -17,7 +17,10 @@ class Agenda:
     """How many the state should hold in the end."""
 
     def next(self, state: State) -> Question | None:
-        """A correction reopens the run, so queries always come first. A conflict has none."""
+        """The next question; None if there is none left, or if the answers are in conflict.
+
+        Queries always come before checks, since a correction reopens the run.
+        """
         if state.outcome.status is Status.CONFLICT:
             return None
         question = question_of(state, Asking.DOUBLE_CHECK if self.double_check else None)

@@ -33,7 +33,7 @@ def count(source: PoolArgument, listed: bool, as_json: bool) -> None:
     # Every prior weighs the same labelings, and the uniform one counts them exactly.
     settings = {**source.settings, "prior": None, "error_rate": 0.0, "prove": False}
     state = replace(source, settings=settings, weights=None).load()
-    if state.hypotheses != SMOOTH:  # Which has no prior, and says below that it cannot count.
+    if state.hypotheses != SMOOTH:  # The smooth class has no prior. It is refused below.
         state = edits.configure(state, prior="uniform")
     pool, lines = state.pool, None
     with blamed(source.name), progress_bar("Counting") as progress:

@@ -165,9 +165,10 @@ class Dialogue:
         if self._question and len(classes) > _CLASSES_IN_PROMPT:
             parts = ["A class, or a part of its name" if self._interactive else "A class"]
         elif self._question:
-            named = zip(typed.class_keys(classes), classes, strict=True)
+            keys = typed.class_keys(classes)
+            named = zip(keys, classes, strict=True)
             parts = [f"[{key}] {name}" if key else f"[{name}]" for key, name in named]
-            parts = parts[::-1] if "p" in typed.class_keys(classes) else parts
+            parts = parts[::-1] if "p" in keys else parts
         texts = {key: choice.text for key, choice in choices.items()} | {"u": "undo", "q": "quit"}
         parts += [f"[{typed.command_key(k, classes) or 'Enter'}] {t}" for k, t in texts.items()]
         return "  ".join([*parts, "[?] > "])

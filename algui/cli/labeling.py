@@ -156,8 +156,7 @@ def _keep_if_unsaved(state: State, start: State, *, needed: bool) -> None:
 
 
 def _advice(state: State, path: Path | None) -> tuple[str, ...]:
-    if state.learner.can.draw_line and checks.unconfirmed_rows(state):
-        count = len(checks.unconfirmed_rows(state))
+    if state.learner.can.draw_line and (count := len(checks.unconfirmed_rows(state))):
         return (f"One slip would have gone unnoticed; --double-check asks {count:,} again.",)
     if path and state.outcome.query is not None:
         return (f"To go on: algui label {pasteable(path)}",)

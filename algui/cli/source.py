@@ -98,7 +98,10 @@ class PoolArgument:
         return state
 
     def _outdated(self, state: State) -> dict[str, Any]:
-        """What replaces saved settings that would defeat the given ones, and have no off switch."""
+        """Changes that clear the saved settings which conflict with the given ones.
+
+        A saved budget, say, would stop a run short of a new --accuracy, and no option unsets it.
+        """
         changes: dict[str, Any] = {}
         if "accuracy" in self.settings and state.settings.accuracy is None:
             changes |= edits.WITHOUT_LIMITS

@@ -8,7 +8,7 @@ _SIDES = {"n": 0, "negative": 0, "no": 0, "-": 0, "p": 1, "positive": 1, "yes": 
 
 
 def tidy(line: str) -> str:
-    """A line without the spaces around and the case within it."""
+    """A line in lower case, trimmed, and with single spaces between its words."""
     return " ".join(line.strip("\ufeff").casefold().split())
 
 

@@ -61,8 +61,9 @@ def generalization(pool: Pool) -> Generalization:
         active.append([_error(run[min(n, len(run)) - 1], *fresh) for n in steps])
         passive.append([_error(State(start.pool, answers=answers[:n]), *fresh) for n in steps])
         lengths.append(len(run))
-    means = (np.mean(errors, axis=0) for errors in (active, passive))
-    return Generalization(tuple(steps), next(means), next(means), float(np.mean(lengths)))
+    return Generalization(
+        tuple(steps), np.mean(active, axis=0), np.mean(passive, axis=0), float(np.mean(lengths))
+    )
 
 
 def _error(state: State, fresh: Floats, truth: Labels) -> float:

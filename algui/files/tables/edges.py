@@ -73,7 +73,11 @@ def filled(cells: Sequence[Cell]) -> int:
 
 
 def table_end(counts: Sequence[int], rows: int) -> int:
-    """By each column's filled cells, where odd notes to the right of an empty column begin."""
+    """The table's width, given how many cells each column has filled.
+
+    An empty column to the right of all the mostly filled ones ends the table. What lies beyond it
+    is taken for notes.
+    """
     dense = max((place for place, count in enumerate(counts) if 2 * count > rows), default=None)
     return counts.index(0, dense) if dense is not None and 0 in counts[dense:] else len(counts)
 

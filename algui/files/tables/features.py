@@ -199,7 +199,7 @@ def _columns_of_any_kind(sheet: Sheet, items: Items) -> list[int]:
 
 
 def _is_id(sheet: Sheet, place: int) -> bool:
-    """By its name or, for a first column, because it counts the rows."""
+    """Whether a column looks like ids: by its name or, if it is the first, by counting the rows."""
     if _ID_NAME.fullmatch(sheet.header[place].strip()):
         return True
     values = [any_number(cell) for cell in sheet.sample[0][:50]] if place == 0 else []
@@ -215,15 +215,13 @@ def _is_partly_labeled(sheet: Sheet, place: int) -> bool:
 
 
 def _class_columns(sheet: Sheet, features: Sequence[int]) -> list[int]:
-    """By their names or, at the table's left or right edge, because a few values repeat."""
+    """The columns that look like classes: by name or, if first or last, by having few values."""
     found = []
     for place in features:
         name, cells = key(sheet.header[place]), sheet.sample[place]
         if _LABEL_NAME.fullmatch(name) or _CLASS_NAME.fullmatch(name):
             found.append(place)
-        elif (
-            place in (sheet.used or [None])[:: max(1, len(sheet.used) - 1)] and len(sheet.used) > 1
-        ):
+        elif len(sheet.used) > 1 and place in (sheet.used[0], sheet.used[-1]):
             values = {key(cell) for cell in cells if not is_missing(cell)}
             few = len(values) == 2 or 1 < len(values) <= min(20, len(cells) / 10)
             small = all(value.lstrip("-").isdecimal() and len(value) < 3 for value in values)

@@ -28,7 +28,7 @@ class SheetError(InputError):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sheet:
-    """Every row is as long as the header."""
+    """A table as it was read, and how it was read. Every row is as long as the header."""
 
     name: str
     """What messages call it."""

@@ -36,7 +36,7 @@ class Slide:
     formula: str
     """A line to set apart under the text; it may be empty."""
     highlighted: tuple[int, ...]
-    """Rows."""
+    """The rows that the step points out."""
     state: State
     target: Oracle | None
     selected: int | None
