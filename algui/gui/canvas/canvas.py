@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QImage, QKeyEvent
 
-from algui.files.items import row_summary
 from algui.gui.canvas import legend
 from algui.gui.canvas.picture import Picture, Style
 from algui.gui.canvas.pointer import Pointer
@@ -26,6 +25,7 @@ from algui.views.canvas.map_layout import arrange_map, awaits_arranging, map_lay
 from algui.views.canvas.map_scene import MapScene, blind_map, has_guesses, map_scene
 from algui.views.canvas.placement import Placement, PlotKind, lay_out
 from algui.views.canvas.scene import Scene, blind_scene, scene_of, with_lines
+from algui.views.item_lines import cached_summary
 from algui.views.wording import counted, row_name
 from algui.workers import Reporter, Work, in_process
 
@@ -238,7 +238,9 @@ class Canvas(View):
 
     def _item(self, row: int) -> QImage | str:
         pool = self.store.state.pool
-        picture = self._thumbnails.get(pool, row) if has_pictures(pool) else row_summary(pool, row)
+        picture = (
+            self._thumbnails.get(pool, row) if has_pictures(pool) else cached_summary(pool, row)
+        )
         return "" if picture is None else picture
 
     def _banner(self) -> str:

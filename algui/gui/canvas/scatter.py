@@ -213,14 +213,22 @@ class Scatter(Picture):
                     taken.append(place.adjusted(-2, 0, 2, 0))
                     break
 
+    @cached_property
+    def _unit_lines(self) -> list[Floats]:
+        """The result's line, the hidden one and a highlighted one, as far as they are drawn."""
+        scene = self.scene
+        lines = (scene.result, scene.hidden, scene.highlight_line) if self.layout.editable else ()
+        return [self.view.unit_line(s.normal, s.offset) for s in lines if s is not None]
+
     def _struck(self, place: QRectF) -> bool:
-        """Whether the result's line, the hidden one or a highlighted one runs through a label."""
-        scene, view = self.scene, self.view
+        """Whether one of the lines runs through a label."""
+        if not self._unit_lines:
+            return False
+        view = self.view
         (left, top), (right, bottom) = pens.corners_of(place.adjusted(-2, -2, 2, 2))
         pixels = np.array([(left, top), (left, bottom), (right, top), (right, bottom)])
         corners = np.c_[view.unit(view.position(pixels)), np.ones(4)]
-        lines = (scene.result, scene.hidden, scene.highlight_line) if self.layout.editable else ()
-        sides = (corners @ view.unit_line(s.normal, s.offset) > 0 for s in lines if s is not None)
+        sides = (corners @ line > 0 for line in self._unit_lines)
         return any(side.any() and not side.all() for side in sides)
 
     def _name(self, row: int) -> str:
