@@ -30,10 +30,10 @@ class PaperForm(QWidget):
     """The options of a tree for a paper. Raises ``InputError`` if the state has no whole tree."""
 
     changed = Signal()
-    """``figure`` is new."""
+    """Emitted whenever ``figure`` is set."""
 
     def __init__(self, state: State) -> None:
-        bare(state)
+        bare(state)  # Raises before any widget is made.
         super().__init__()
         self.figure: Figure | None = None
         """None while it is being drawn, or if the fields allow none."""

@@ -43,10 +43,11 @@ class _Boxes(QWidget):
         if boxes is None or table is None or not table.names:
             return
         question, size = view.question.value, (self.width() - 1, self.height() - 1) * 2
+        fitting = table.mistakes([(answer.row, answer.positive) for answer in state.learned]) == 0
+        hypotheses = zip(table.names, table.matrix, fitting, boxes * size, strict=True)
         with QPainter(self) as painter:
             painter.setFont(theme.font(14))
-            for name, says, box in zip(table.names, table.matrix, boxes * size, strict=True):
-                fits = all(says[answer.row] == answer.positive for answer in state.learned)
+            for name, says, fits, box in hypotheses:
                 yes = fits and question is not None and says[question.row]
                 tint = theme.tint(theme.positive, 0.35) if yes else theme.tint(theme.negative, 0.1)
                 painter.setBrush(QColor(tint if fits else theme.border))

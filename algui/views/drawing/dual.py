@@ -15,12 +15,12 @@ _SIZE, _RADIUS = 380, 178
 def draw_dual(state: State, colors: Colors, query: int | None) -> Drawing:
     """A circle for each point, the version space between them, and the circle of a row."""
     dual = Dual.of(state)
-    poles = dual.cells.poles @ dual.best_view(SphereCamera.whole()).axes
+    axes = dual.best_view(SphereCamera.whole()).axes
     sheet, middle = Drawing("The sphere of separators", _SIZE, _SIZE), _SIZE / 2
     scale = np.array([_RADIUS, -_RADIUS])
     sheet.add("circle", cx=middle, cy=middle, r=_RADIUS, fill=colors.raised, stroke=colors.neutral)
     if dual.answers and dual.fitting.any():
-        sides = np.array([poles[point] * (1 if said else -1) for point, said in dual.answers])
+        sides = dual.sides @ axes
         left = shapely.intersection(front_region(sides), shapely.Point(0, 0).buffer(1, 48))
         for ring in shapely.get_rings(shapely.get_parts(left)):
             path = outline(shapely.get_coordinates(ring) * scale + middle)
@@ -28,7 +28,7 @@ def draw_dual(state: State, colors: Colors, query: int | None) -> Drawing:
     pens = {point: (colors.of_class(said), 2.0) for point, said in dual.answers}
     if query is not None:
         pens[int(state.pool.point_of_row[query])] = colors.accent, 3.0
-    arcs = [front_arc(pole)[::4] * scale + middle for pole in poles]
+    arcs = [front_arc(pole)[::4] * scale + middle for pole in dual.cells.poles @ axes]
     for point in sorted(range(len(arcs)), key=pens.__contains__):
         sheet.line(arcs[point].tolist(), *pens.get(point, (colors.neutral, 1.0)))
     for point, arc in enumerate(arcs):

@@ -52,13 +52,13 @@ def _step(placed: Placed, room: float) -> float:
 
 
 class _Pen:
-    """Takes lengths in ems."""
+    """Draws the parts of a tree's figure. It takes lengths in ems, and writes them in points."""
 
     def __init__(self, sheet: Drawing, colors: Colors, size: float) -> None:
         self._sheet, self._colors, self._size = sheet, colors, size
 
     def heading(self, placed: Placed, left: float, room: float) -> float:
-        """Returns where the tree may begin."""
+        """Write the title and the caption, and return the y at which the tree may begin."""
         y = _BORDER
         for text, bold in ((placed.tree.title, True), (placed.tree.caption, False)):
             for line in _wrapped(text, room / (1.08 if bold else 1)):
@@ -67,7 +67,7 @@ class _Pen:
         return y + 0.5
 
     def tree(self, placed: Placed, left: float, top: float, room: float, step: float) -> float:
-        """Returns where it ends."""
+        """Draw the edges and the nodes, and return the y of the tree's bottom."""
         diagram, sizes, count = placed.tree.diagram, placed.sizes, len(placed)
         along = diagram.depth[:count] * step
         if placed.sideways:
@@ -97,7 +97,7 @@ class _Pen:
         return bottom
 
     def key(self, fit: Fit, classes: Sequence[str], y: float, room: float) -> float:
-        """Returns where it ends."""
+        """Draw the key in centred lines, and return the y of its bottom."""
         lines: list[list[tuple[_Symbol, float, str]]] = [[]]
         for entry in self._entries(fit, classes):
             if lines[-1] and _key_width([*lines[-1], entry]) > room:

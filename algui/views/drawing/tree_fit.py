@@ -58,7 +58,7 @@ class Placed:
         return bool(diagram.depth[node] == self.depth and diagram.branches[node])
 
     def is_end(self, node: int) -> bool:
-        """Whether the node is a mark with its text after it, and no pill."""
+        """Whether the node is a leaf or a cut-off subtree. Those are marks; the rest are pills."""
         return self.is_cut(node) or self.tree.diagram.kind[node] == NodeKind.LEAF
 
     def texts(self, node: int) -> tuple[str, str]:
@@ -89,11 +89,10 @@ class Placed:
     @property
     def step(self) -> float:
         """The least distance between the starts of two levels."""
+        before_last = nodes_to(self.tree.diagram, self.levels - 2)
         if not self.sideways:
             least = 2.2 if self.tree.diagram.of_classes else _STEP_DOWN
-            above_last = nodes_to(self.tree.diagram, self.levels - 2)
-            return max(least, float(self.sizes[:above_last, 1].max(initial=0)) + 0.9)
-        before_last = nodes_to(self.tree.diagram, self.levels - 2)
+            return max(least, float(self.sizes[:before_last, 1].max(initial=0)) + 0.9)
         return float(self.sizes[:before_last, 0].max(initial=0)) + _EDGE_SIDEWAYS
 
     @property

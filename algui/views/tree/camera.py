@@ -12,7 +12,7 @@ BORDER = 12
 _HEADROOM = BORDER + NODE_HEIGHT / 2
 _MAX_ZOOM = 2.5
 _SIGNED_PITCH, _LEAST_PITCH = 47, 33
-"""With the first, an edge still has room for its sign."""
+"""Distances between levels: the least at which an edge shows its + or −, and the least of all."""
 
 _Place = TypeVar("_Place", float, Floats)
 
@@ -115,7 +115,10 @@ class Camera:
         return replace(self, x=(near.min() + near.max()) / 2, top=float(top)).showing(node)
 
     def from_root(self, node: int) -> "Camera":
-        """Like ``on``, but closer and then smaller, down to a scale of 1, to show the root too."""
+        """Like ``on``, but tries to keep the root in view too.
+
+        The levels move closer together first. Then all shrinks, but not below a scale of 1.
+        """
         diagram, room = self.diagram, 2 * _HEADROOM
         steps = max(1, int(diagram.depth[node]) + bool(diagram.children(node)))
         across = self.width / (diagram.right - diagram.left + 2 * BORDER)

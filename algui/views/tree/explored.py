@@ -130,7 +130,7 @@ class Explored:
 
     @property
     def _answers(self) -> tuple[bool, bool]:
-        """From left to right."""
+        """The answers that lead to a node's left child and to its right child."""
         return (True, False) if self.state.hypotheses == "thresholds" else (False, True)
 
     def _shown(self) -> list[tuple[ExploredNode, int]]:
