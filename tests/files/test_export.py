@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from algui import InputError, Pool, Session
 from algui.files.exports.labels import export_labels
-from algui.files.exports.line import label_with_line, line_of, read_line, write_line
+from algui.files.exports.line import Line, label_with_line, line_of, read_line, write_line
 from algui.files.scripting import open_session, write_labels
 from algui.files.tables.options import Roles
 from algui.files.tables.reading import read_input, read_pool
@@ -206,6 +206,15 @@ def test_the_line_is_in_the_units_of_the_input_and_labels_new_rows(write, tmp_pa
     ]
     with pytest.raises(InputError, match="it is the input"):
         label_with_line(read_line(tmp_path / "line.json"), table, table)
+
+
+@pytest.mark.parametrize("cell", ["a", "yes", "2024-01-31"])
+def test_a_line_refuses_a_column_that_holds_no_numbers(write, tmp_path, cell):
+    table = write("x,y\n" + "".join(f"{x},{cell}\n" for x in (100, 200, 300, 400)))
+    line = Line(("x", "y"), (1, 1), -10, ("low", "high"))
+    with pytest.raises(InputError, match=rf"line 2, column 2 \(y\): '{cell}' is not a number"):
+        label_with_line(line, table, tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
 
 
 def test_there_is_no_line_for_one_class_or_a_conflict():

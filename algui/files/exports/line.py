@@ -126,7 +126,7 @@ def label_with_line(
     progress: Progress = silent,
 ) -> Labels:
     """Label a table's rows, each as predicted. ``columns`` stand in for the line's, in order."""
-    roles = Roles(columns=columns or line.columns, answered=False)
+    roles = Roles(columns=columns or line.columns, answered=False, numbers_only=True)
     pool = read_input(
         table_path, roles, layout, items=items, progress=part_of(progress, 0, 0.5)
     ).pool
