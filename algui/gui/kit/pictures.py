@@ -9,11 +9,11 @@ from PySide6.QtGui import QImage
 
 from algui.errors import InputError
 from algui.files.items import image_path
+from algui.pools.encoders.pictures import readable_formats
 from algui.pools.pool import Pool
 
 MAX_PIXELS = 80_000_000
 
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 # Pillow's own limit would refuse huge JPEGs, which can be decoded at an eighth of their size.
 Image.MAX_IMAGE_PIXELS = None
 
@@ -38,7 +38,7 @@ def load_picture(pool: Pool, row: int, size: int) -> QImage:
     except FileNotFoundError:
         raise InputError(f"The image is missing: {path}") from None
     except UnidentifiedImageError:
-        kinds = "PNG, JPEG, GIF, BMP, TIFF, WebP or PPM"
+        kinds = "PNG, JPEG, GIF, BMP, TIFF, WebP, AVIF or PPM"
         raise InputError(f"{path.name} is damaged, or is not a {kinds} image.") from None
     except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
         if cause := getattr(error, "strerror", None):
@@ -47,7 +47,7 @@ def load_picture(pool: Pool, row: int, size: int) -> QImage:
 
 
 def _decoded(path: Path, size: int) -> Image.Image:
-    with Image.open(path, formats=_FORMATS) as file:
+    with Image.open(path, formats=readable_formats()) as file:
         width, height = file.size
         file.draft(None, (size, size))
         if file.width * file.height > MAX_PIXELS:

@@ -70,13 +70,20 @@ class SmallCopies:
         return [None if picture is None else np.asarray(picture).ravel() for picture in small]
 
 
+def readable_formats() -> list[str]:
+    """Pillow's names for the formats that algui opens, of those that this Pillow has."""
+    from PIL import Image
+
+    Image.init()
+    return [name for name in _FORMATS if name in Image.OPEN]
+
+
 def _opened(path: Path) -> "Image":
     from PIL import Image
 
     if not path.is_file():  # Reading a pipe or a device might never end.
         raise FileNotFoundError(path)
-    Image.init()
-    return Image.open(path, formats=[name for name in _FORMATS if name in Image.OPEN])
+    return Image.open(path, formats=readable_formats())
 
 
 def _file_hash(path: Path) -> bytes | None:

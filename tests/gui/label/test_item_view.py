@@ -11,6 +11,7 @@ from algui.files.tables.reading import read_input
 from algui.gui.kit import item_view, pictures
 from algui.gui.kit.item_view import ItemView
 from algui.gui.kit.pictures import load_picture
+from algui.pools.encoders.pictures import PICTURE_SUFFIXES
 from algui.pools.items import Items
 from algui.pools.pool import Pool
 
@@ -33,6 +34,12 @@ def test_a_picture_is_turned_as_its_camera_says(pool_of, tmp_path):
     picture = load_picture(pool_of("猫 é.jpg"), 0, 100)
     assert (picture.width(), picture.height()) == (20, 40)
     assert picture.pixelColor(10, 5).red() < 50 < 200 < picture.pixelColor(10, 35).red()
+
+
+@pytest.mark.parametrize("suffix", sorted(PICTURE_SUFFIXES))
+def test_every_kind_of_picture_that_is_encoded_can_be_shown(pool_of, tmp_path, suffix):
+    Image.new("RGB", (40, 20), "white").save(tmp_path / f"a{suffix}")
+    assert load_picture(pool_of(f"a{suffix}"), 0, 100).width() == 40
 
 
 def test_deep_grey_and_clear_pictures_stay_legible(pool_of, tmp_path):
