@@ -13,6 +13,12 @@ _ROWS_SAMPLED = 50
 _SENTENCE_WORDS = 3
 
 
+def has_pictures(pool: Pool) -> bool:
+    """Whether rows have pictures, as files or in memory."""
+    items = pool.items
+    return items is not None and (items.image_column is not None or items.pictures is not None)
+
+
 def has_item(pool: Pool) -> bool:
     """Whether rows have more to show than their coordinates."""
     items = pool.items

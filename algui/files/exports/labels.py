@@ -13,6 +13,7 @@ from algui.files.atomic import check_target, replacing
 from algui.files.exports import pictures, records
 from algui.files.exports.delimited import write_delimited
 from algui.files.exports.table import LabeledTable, Result
+from algui.files.items import has_pictures
 from algui.files.work.session_file import input_of, is_session_file
 from algui.pools.pool import Pool
 from algui.progress import Progress, silent
@@ -77,7 +78,7 @@ def check_export(
     if is_session_file(path):
         raise InputError(f"Cannot write labels to {path}: that name is for saved work.")
     if _suffix(path) not in EXPORT_SUFFIXES:
-        folder = " For a folder of pictures, end it in a slash." * pictures.has_pictures(pool)
+        folder = " For a folder of pictures, end it in a slash." * has_pictures(pool)
         raise InputError(
             f"Cannot write labels to {path}: end the name in .csv, .tsv, .xlsx, .jsonl or "
             f".parquet.{folder}"

@@ -13,7 +13,7 @@ from algui.arrays import UNKNOWN, Indices
 from algui.errors import InputError
 from algui.files.atomic import check_folder, explained, temporary_in
 from algui.files.exports.table import Result
-from algui.files.items import image_path
+from algui.files.items import has_pictures, image_path
 from algui.files.paths import found_path
 from algui.pools.pool import Pool
 from algui.progress import Progress
@@ -22,11 +22,6 @@ _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)", re.I)
 _MAX_NAME_BYTES = 200
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db")
-
-
-def has_pictures(pool: Pool) -> bool:
-    items = pool.items
-    return items is not None and (items.image_column is not None or items.pictures is not None)
 
 
 def is_folder_target(path: str | Path) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QImage, QKeyEvent
 
+from algui.files.items import has_pictures
 from algui.gui.canvas import legend
 from algui.gui.canvas.picture import Picture, Style
 from algui.gui.canvas.pointer import Pointer
@@ -14,7 +15,6 @@ from algui.gui.canvas.stage import Stage
 from algui.gui.core.applies import at_desk, is_smooth
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.thumbnails import Thumbnails
 from algui.gui.kit.widgets import IconButton, View, button, hbox, set_tip, vbox
 from algui.lab.targets import Target

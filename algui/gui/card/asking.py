@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from algui.arrays import UNKNOWN
-from algui.files.items import row_id
+from algui.files.items import has_pictures, row_id
 from algui.gui.card.parts import SMOOTH_TIP, AnswerButton, is_terse
 from algui.gui.card.question_page import QuestionPage, can_answer, why_asked
 from algui.gui.core.applies import has_labelings
 from algui.gui.core.store import Store
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import ElidedLabel, button, hbox, label, vbox
 from algui.session.outcome import Source
 from algui.session.questions import Asking, Question, hides_guess

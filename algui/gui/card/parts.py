@@ -6,12 +6,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from algui.files.items import has_item, row_fields, row_text
+from algui.files.items import has_item, has_pictures, row_fields, row_text
 from algui.gui.core.applies import at_desk
 from algui.gui.core.store import Store
 from algui.gui.kit.item_text import words_of
 from algui.gui.kit.item_view import ItemView
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import ElidedLabel, hbox, label, vbox
 from algui.pools.pool import Pool
 from algui.session.state import State

@@ -16,8 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from algui.files.items import row_fields, row_text
-from algui.gui.kit.pictures import has_pictures
+from algui.files.items import has_pictures, row_fields, row_text
 from algui.pools.pool import Pool
 
 _MAX_TEXT = 20_000

@@ -13,9 +13,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from algui.files.items import has_pictures
 from algui.gui.core.jobs import Job
 from algui.gui.kit.item_text import ItemText, ItemWords, words_of
-from algui.gui.kit.pictures import has_pictures, load_picture
+from algui.gui.kit.pictures import load_picture
 from algui.gui.kit.widgets import hbox, set_tip
 from algui.pools.pool import Pool
 

@@ -18,11 +18,6 @@ MAX_PIXELS = 80_000_000
 Image.MAX_IMAGE_PIXELS = None
 
 
-def has_pictures(pool: Pool) -> bool:
-    items = pool.items
-    return items is not None and (items.pictures is not None or items.image_column is not None)
-
-
 def load_picture(pool: Pool, row: int, size: int) -> QImage:
     """The picture, upright and at most ``size`` pixels across. ``InputError`` says why not."""
     if pool.items is not None and pool.items.pictures is not None:

@@ -16,11 +16,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QIcon, QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from algui.files.items import row_id
+from algui.files.items import has_pictures, row_id
 from algui.gui.core.applies import is_smooth
 from algui.gui.core.store import Store
 from algui.gui.kit.class_marks import class_icon
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.thumbnails import Thumbnails
 from algui.gui.kit.widgets import plain_tip
 from algui.session.answer import Answer, Origin

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from algui.arrays import Indices
+from algui.files.items import has_pictures
 from algui.gui.core.applies import has_labelings, is_smooth
 from algui.gui.core.jobs import Job
 from algui.gui.core.store import Store
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import GAP, MARGIN, ElidedLabel, View, button, hbox, label, vbox
 from algui.gui.label.class_picker import ClassPicker
 from algui.gui.label.review_filters import FilterBar

@@ -7,11 +7,10 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from algui.arrays import UNKNOWN
-from algui.files.items import row_fields, row_title, shown_columns
+from algui.files.items import has_pictures, row_fields, row_title, shown_columns
 from algui.gui.core.store import Store
 from algui.gui.kit.class_marks import draw_class_mark
 from algui.gui.kit.item_view import draw_picture
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.thumbnails import Thumbnails
 from algui.gui.label.found_text import draw_found_text
 from algui.views.item_lines import cached_summary, shown_cells

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from algui.arrays import Indices
+from algui.files.items import has_pictures
 from algui.gui.core.store import Store
-from algui.gui.kit.pictures import has_pictures
 from algui.gui.kit.widgets import plain_tip
 from algui.gui.label.row_cells import CHANCE_TIP, CLASS, ROW, SOURCE, TITLES, RowCells
 from algui.gui.label.selection import Selection

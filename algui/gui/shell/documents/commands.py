@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtGui import QGuiApplication
 
-from algui.files.exports.pictures import has_pictures
+from algui.files.items import has_pictures
 from algui.files.paths import unused_path
 from algui.files.tables.reading import SUFFIXES
 from algui.files.work.session_file import SUFFIX
