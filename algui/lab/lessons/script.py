@@ -5,6 +5,7 @@ import sys
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -106,10 +107,12 @@ _STEP_KEYS: dict[str, _Form] = {
 }
 
 
-def built_in_lessons() -> list[Lesson]:
+@cache
+def built_in_lessons() -> tuple[Lesson, ...]:
     """The lessons that ship with algui, in the order of the numbers that their files start with."""
     paths = (RESOURCES / "lessons").glob("*.toml")
-    return [*map(read_lesson, sorted(paths, key=lambda path: int(path.stem.partition("-")[0])))]
+    in_order = sorted(paths, key=lambda path: int(path.stem.partition("-")[0]))
+    return tuple(map(read_lesson, in_order))
 
 
 def read_lesson(path: Path) -> Lesson:
