@@ -40,7 +40,7 @@ class ConflictPage(QWidget):
             "Labels are then predicted, not inferred.",
         )
         self.smooth = button(
-            "Allow any boundary", partial(store.apply, edits.go_smooth), tip=SMOOTH_TIP
+            "Allow any boundary", partial(store.apply_slowly, edits.go_smooth), tip=SMOOTH_TIP
         )
         self._page = vbox(
             vbox(self.title, self.detail, gap=3),
