@@ -33,6 +33,8 @@ class Abilities:
     """Its labelings are the two sides of a line, a hyperplane or a threshold."""
     many_classes: bool = False
     """It takes any number of classes."""
+    mix_at_a_point: bool = False
+    """It expects that rows with equal coordinates may differ, and can ask about several of them."""
 
 
 class Learner(ABC):
@@ -59,7 +61,7 @@ class Learner(ABC):
 
     @abstractmethod
     def query(self, askable: Bools) -> int:
-        """The point to ask about, from a mask of open points that holds at least one."""
+        """The point to ask about, from a mask of points that holds at least one."""
 
     @property
     @abstractmethod
@@ -87,6 +89,11 @@ class Learner(ABC):
     @abstractmethod
     def expected_accuracy(self) -> float:
         """The share of rows that ``guess`` is expected to get right. It is no measurement."""
+
+    @property
+    def likely_error(self) -> float:
+        """The best guess at the share of rows that ``guess`` gets wrong. It times the checks."""
+        return max(0.0, 1 - self.expected_accuracy)
 
     @property
     @abstractmethod

@@ -8,7 +8,7 @@ from scipy.special import softmax
 from algui.arrays import Bools, Floats, Indices
 from algui.learners.smooth.graph import Singles
 from algui.learners.smooth.kernel import CONSTANT, Kernel, KernelPart, relevant_similarity
-from algui.learners.smooth.layout import MOST_COLUMNS_TO_WEIGH, Places, PoolLayout
+from algui.learners.smooth.layout import Places, PoolLayout
 from algui.learners.smooth.regression import inverse_root, targets_of
 
 Recipe = dict[KernelPart, float]
@@ -73,7 +73,7 @@ def _recipes(layout: PoolLayout) -> list[tuple[float, Recipe]]:
     else:
         recipes = [(1, _USUAL), (0.3, _PLANE)]
     recipes += [(0.5, _CLUSTERS), (0.3, _OVERLAP)]
-    if len(layout.variances) <= MOST_COLUMNS_TO_WEIGH:
+    if not layout.is_embedding:
         recipes += [(0.2, _WHITENED), (0.1, _FEW_COLUMNS)]
     return recipes
 

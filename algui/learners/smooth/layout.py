@@ -25,7 +25,7 @@ Nearest = tuple[NDArray[np.int16], Singles]
 
 MOST_LANDMARKS = 4_096
 MOST_PROBES = 1_536
-MOST_COLUMNS_TO_WEIGH = 300
+_MOST_COLUMNS_TO_WEIGH = 300
 """More columns than this are taken to be an embedding, whose distances are good as they are."""
 _NEIGHBOURS = 10
 _GRAPH_NEIGHBOURS = 15
@@ -95,6 +95,7 @@ class PoolLayout:
         self.rows = pool.multiplicity[self.core].astype(np.float64)
         """How many rows each point of the core stands for."""
         self.rows[count:] *= (len(points) - count) / max(1, len(probes))
+        self.is_embedding = points.shape[1] > _MOST_COLUMNS_TO_WEIGH
 
         self._centre, self._spread = _scale(pool)
         values = points[self.landmarks]
@@ -223,7 +224,7 @@ def _whitener(plain: Singles, neighbours: Indices) -> Singles:
 
     Neighbours mostly share a class, so the ways in which they differ say little about it.
     """
-    if plain.shape[1] > MOST_COLUMNS_TO_WEIGH:
+    if plain.shape[1] > _MOST_COLUMNS_TO_WEIGH:
         return np.zeros((plain.shape[1], 0), np.float32)
     steps = np.vstack([plain - plain[some] for some in neighbours.T[::-5]]).astype(np.float64)
     sizes, directions = np.linalg.eigh(steps.T @ steps)

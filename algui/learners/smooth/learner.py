@@ -19,6 +19,7 @@ from algui.learners.smooth.model import Model
 from algui.learners.smooth.posterior import Posterior, split
 from algui.learners.smooth.query import division, most_telling
 from algui.learners.smooth.regression import regress
+from algui.learners.smooth.twins import doubt_with_twins
 from algui.pools.duplicates import first_equal_row
 from algui.pools.pool import Pool
 
@@ -27,6 +28,9 @@ STRATEGIES = ("greedy", "random", "margin")
 _MOST_UNWATCHED_OPTIONS = 1_024
 _ANSWER_WEIGHT = 2
 """At its own point, an answer outweighs what the scores say by this factor."""
+_WEIGHT_OF_CHANGE, _LEAST_CHANGE = 0.3, 0.0015
+_EMBEDDING_FACTOR = 0.75
+"""In an embedding, the scores show more doubt for the same error."""
 
 
 def smooth_learner(
@@ -62,7 +66,7 @@ class SmoothLearner(Learner):
 
     @property
     def can(self) -> Abilities:
-        return Abilities(many_classes=True)
+        return Abilities(many_classes=True, mix_at_a_point=True)
 
     def given(self, answers: Iterable[PointAnswer]) -> Self:
         return replace(self, answers=tuple(answers))
@@ -80,15 +84,18 @@ class SmoothLearner(Learner):
             points = rng.permutation(np.flatnonzero(askable))[:_MOST_UNWATCHED_OPTIONS]
             forecast, allowed = self._posterior.at(points), askable[points]
             rows = self.pool.multiplicity[points].astype(np.float64)
-        labels = split(self.answers)[1]
+        answered, labels = split(self.answers)
+        doubt = division(forecast.scores, labels)
         if self.strategy == "margin":
             options = rng.permutation(np.flatnonzero(allowed))
-            return int(
-                forecast.points[options[division(forecast.scores, labels)[options].argmax()]]
-            )
-        own_rows = self.pool.multiplicity[forecast.points].astype(np.float64)
-        rows *= self.open[forecast.points]
-        best = most_telling(forecast, labels, allowed, own_rows, rows, rng)
+            return int(forecast.points[options[doubt[options].argmax()]])
+        is_open, own_rows = self.open[forecast.points], self._unanswered(forecast.points)
+        if (twins := allowed & ~is_open).any():
+            doubt = doubt_with_twins(doubt, forecast, answered, labels)
+            # A further answer at a point settles its own row, and little of the others there.
+            shared = 1 - forecast.checkpoint.kernel.noise / forecast.scores.variance[twins]
+            own_rows[twins] = 1 + (own_rows[twins] - 1) * shared**2
+        best = most_telling(forecast, doubt, len(labels), allowed, own_rows, rows * is_open, rng)
         return int(forecast.points[best])
 
     @property
@@ -141,9 +148,35 @@ class SmoothLearner(Learner):
         doubt = np.average(self._posterior.watched.doubt[: len(weights)], weights=weights)
         return float(1 - max(doubt, self._unseen_share) * rows.sum(where=self.open) / rows.sum())
 
+    @cached_property
+    def likely_error(self) -> float:
+        """A blend of the doubt and the share of guesses that the later half of the answers changed.
+
+        Either is often off by a factor of two, and the blend somewhat less.
+        """
+        if not self.answers:
+            return super().likely_error
+        layout, forecast, core = self.model.layout, self._posterior.watched, self.model.layout.core
+        is_open, each = self.open[core], layout.rows / layout.rows.sum()
+        twins = each * ~is_open * self._unanswered(core) / self.pool.multiplicity[core]
+        doubt = max(0.0, 1 - self.expected_accuracy)
+        if twins.any():
+            doubts = doubt_with_twins(forecast.doubt, forecast, *split(self.answers))
+            doubt += twins @ doubts[: len(core)]
+        now = forecast.scores.mean[:, : len(core)].argmax(axis=0)
+        share = each @ (is_open & (now != forecast.checkpoint.halfway_guess)) + _LEAST_CHANGE
+        error = float(doubt ** (1 - _WEIGHT_OF_CHANGE) * share**_WEIGHT_OF_CHANGE)
+        return error * _EMBEDDING_FACTOR if layout.is_embedding else error
+
     @property
     def default_confidence(self) -> float | None:
         return 0.98
+
+    def _unanswered(self, points: Indices) -> Floats:
+        """How many of each point's rows have no answer."""
+        answered = np.sort(split(self.answers)[0])
+        answers = answered.searchsorted(points, "right") - answered.searchsorted(points)
+        return np.maximum(self.pool.multiplicity[points] - answers, 0.0)
 
     @property
     def _unseen_share(self) -> float:

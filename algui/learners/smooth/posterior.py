@@ -72,6 +72,7 @@ class Checkpoint:
         answers: tuple[PointAnswer, ...],
     ) -> None:
         self.layout, self.classes, self.count = layout, classes, len(answers)
+        self._hints, self._answers = hints, answers
         points, labels = split(answers)
         places = layout.of_points(points)
         self.kernel = choose_kernel(layout, places, labels, classes)
@@ -101,6 +102,14 @@ class Checkpoint:
             np.concatenate([layout.core, points[kept]]),
             Places.joined([layout.places, places[kept]]),
         )
+
+    @cached_property
+    def halfway_guess(self) -> Indices:
+        """The likeliest class at each point of the core, from the first half of the answers."""
+        points, labels = split(self._answers[: self.count // 2])
+        places = self.layout.of_points(points)
+        predictor = regress(self.kernel, self._hints, places, labels, self.classes).predictor
+        return np.asarray(predictor.mean(self.layout.places).argmax(axis=0))
 
     def covariance(self, few: PoolView, many: PoolView) -> Singles:
         """The covariance left after the answers, as a (few, many) array, without the noise."""

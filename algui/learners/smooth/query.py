@@ -30,18 +30,18 @@ def division(scores: ClassScores, labels: Indices) -> Floats:
 
 def most_telling(
     forecast: Forecast,
-    labels: Indices,
+    doubt: Floats,
+    answers: int,
     allowed: Bools,
     own_rows: Floats,
     rows: Floats,
     rng: np.random.Generator,
 ) -> int:
-    """The number in the forecast of the best of the ``allowed`` points, after these ``labels``.
+    """The number in the forecast of the best of the ``allowed`` points, after so many ``answers``.
 
     Each point has ``own_rows`` rows, and stands for ``rows`` of the pool's unanswered ones. An
     answer settles its own rows, and a share of each other row's doubt: their squared correlation.
     """
-    doubt = division(forecast.scores, labels)
     sample, weights = _sample(doubt * rows, rng)
     options = rng.permutation(np.flatnonzero(allowed))
     own = doubt * own_rows
@@ -53,7 +53,7 @@ def most_telling(
     shared = forecast.covariance(options, sample) ** 2 / variance[options, None] / variance[sample]
     shared[options[:, None] == sample] = 0
     # The first answers map the pool. Later, one that can be foreseen teaches little.
-    progress = len(labels) / (_EXPLORING_ANSWERS * (len(forecast.scores.mean) + 2))
+    progress = answers / (_EXPLORING_ANSWERS * (len(forecast.scores.mean) + 2))
     focus = min(_MOST_FOCUS, progress**2)
     return int(options[np.argmax((shared @ weights + own[options]) * doubt[options] ** focus)])
 
