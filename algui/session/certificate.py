@@ -10,8 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from algui.arrays import UNKNOWN, Bools
-from algui.session import betting, check_policy
+from algui.session import betting, check_policy, stopping_plan
 from algui.session.round import Round
+
+_PLANNED_SHARE = 0.96
+"""The share of a round's risk that its plan spends. It is part of the file format."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +48,25 @@ class Certificate:
 def allowed_wrong(accuracy: float, rows: int) -> int:
     """The most wrong rows that still leave this accuracy."""
     return math.floor((1 - Fraction(repr(accuracy))) * rows)
+
+
+def refutes(round: Round, wrong: Bools, claimed: int) -> bool:
+    """Whether a round's draws show that fewer than ``claimed`` of its predictions were wrong.
+
+    Each possible number of wrong rows is tested at the round's risk. Above the goal, the plan does
+    that with most of the risk, and a bet has the rest: it serves after skips, or if the accuracy
+    is changed. Up to the goal, the plan claims nothing, so the bet has all of it.
+    """
+    population, goal, risk = len(round.order), round.goal, round.risk
+    if goal is None:
+        return betting.refutes(wrong, population, claimed, risk)
+    if claimed <= goal:
+        beyond_goal = refutes(round, wrong, goal + 1)
+        return beyond_goal and betting.refutes(wrong, population, claimed, risk)
+    bound = stopping_plan.proven_bound(wrong, population, goal, _PLANNED_SHARE * risk)
+    if bound is not None and bound < claimed:
+        return True
+    return betting.refutes(wrong, population, claimed, (1 - _PLANNED_SHARE) * risk)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +113,7 @@ class Audit:
         """Whether the round should be given up."""
         if self._contradicted:
             return True
-        population, claimed = len(self.round.order), self._too_many(self.allowed)
-        return not self.passed and check_policy.hopeless(self.wrong, population, claimed)
+        return not self.passed and check_policy.hopeless(self.round, self.wrong, self.allowed)
 
     def most_wrong(self) -> int:
         """Of a round that has passed: the least bound that it proves on the rows still wrong."""
@@ -101,16 +122,15 @@ class Audit:
     def checks_left(self) -> int:
         """How many more checks the round needs if all of them agree."""
         population, claimed = len(self.round.order), self._too_many(self.allowed)
-        more = min(population - len(self.drawn), 30 * population // claimed + 1)
-        wrong = np.concatenate([self.wrong, np.zeros(more, np.bool_)])
-        wealth = betting.log_wealth(wrong, population, claimed, check_policy.STAKES)
-        enough = np.flatnonzero(wealth >= -math.log(check_policy.risk(self.round.number)))
-        return max(0, int(enough[0]) + 1 - len(self.drawn)) if len(enough) else more
+        most = min(population - len(self.drawn), 30 * population // claimed + 1)
+
+        def is_enough(more: int) -> bool:
+            return refutes(self.round, np.append(self.wrong, np.zeros(more, np.bool_)), claimed)
+
+        return bisect_left(range(most), True, key=is_enough)
 
     def _proves(self, most_wrong: int) -> bool:
-        population, risk = len(self.round.order), check_policy.risk(self.round.number)
-        claimed = self._too_many(most_wrong)
-        return betting.refutes(self.wrong, population, claimed, check_policy.STAKES, risk)
+        return refutes(self.round, self.wrong, self._too_many(most_wrong))
 
     @cached_property
     def _contradicted(self) -> bool:

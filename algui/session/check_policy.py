@@ -1,8 +1,8 @@
-"""When random checks begin, how their sequential test is tuned, and when a round is given up.
+"""When a round of random checks begins, what it may risk, and when it is given up.
 
 These choices decide how many answers a certificate costs. It is valid whatever they are, as long as
-the rounds' risks sum to at most ``1 - LEVEL`` and the stakes' weights to 1. Saved certificates are
-worked out again when they are opened, so ``STAKES`` and ``risk`` are part of the file format.
+the rounds' risks sum to at most ``1 - LEVEL``. The constants were fitted to simulated runs on the
+tuning pools of docs/benchmarks.md.
 """
 
 import math
@@ -10,30 +10,29 @@ from collections.abc import Sequence
 
 from algui.arrays import Bools
 from algui.learners.base import Learner
-from algui.session.betting import log_wealth
 from algui.session.round import Round
 
 LEVEL = 0.95
-STAKES = {0.93: 0.75, 0.65: 0.19, 0.35: 0.06}
-"""Each stake and its weight. A stake s is the best one if the error is 1 - s of the allowed."""
 
-_FIRST_SHARE = 0.85
+_FIRST_SHARE = 0.93
 _LEAST_ANSWERS = 16
-_OPTIMISM = 1.3
-"""The power of the estimated share of the allowed error. Low estimates tend to be too high."""
 _DISTRUST = 1.25
-"""Each round that failed shows that the estimate was too low."""
-_TOO_CLOSE = 0.85
-"""No round begins while the error is thought to be this share of the allowed one."""
-_PATIENCE = 30
-"""In a large pool, the estimate is halved after this many answers over the allowed error."""
-_HOPELESS_LOG_WEALTH = -2.4
+"""Each round that failed shows that the learner's guess at its error was too low."""
+_TOO_CLOSE = 1.5
+"""Checks take too long unless the allowed error is this many times the true one."""
+_RESTART_COST = 4
+"""Giving up is expected to cost this many times the answers that the round began with."""
 
 
-def risk(number: int) -> float:
-    """The chance of a false certificate that this round may spend."""
-    share = _FIRST_SHARE if number == 0 else (1 - _FIRST_SHARE) / (number * (number + 1))
-    return (1 - LEVEL) * share
+def next_risk(spent: Sequence[Round]) -> float:
+    """The chance of a false certificate that the next round may spend. Some is always left."""
+    left = 1 - LEVEL - sum(past.risk for past in spent)
+    return left / (len(spent) + 1) if spent else left * _FIRST_SHARE
+
+
+def goal(allowed: int, skipped: int) -> int:
+    """The wrong rows that a round plans to prove: fewer than allowed, to leave room for skips."""
+    return allowed - min(allowed // 100 + skipped, allowed // 10)
 
 
 def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Round]) -> bool:
@@ -44,33 +43,29 @@ def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Ro
     left, allowed = max(1, rows - answered), 1 - accuracy
     if answered < max(_LEAST_ANSWERS, 2 * learner.classes):
         return False
-    if earlier and answered < earlier[-1].answered + min(answered / 3, left / 4) + _LEAST_ANSWERS:
+    if earlier and answered < earlier[-1].answered + min(answered / 2, left / 10) + _LEAST_ANSWERS:
         return False
-    share = max(0, 1 - learner.expected_accuracy) / allowed * _DISTRUST ** min(len(earlier), 3)
-    share **= _OPTIMISM
-    if answered < left / 4:
-        # An estimate that is stuck too high must not put the checks off for ever.
-        share /= 1 + (answered * allowed / _PATIENCE) ** 2
-    if share >= _TOO_CLOSE:
+    error = learner.likely_error * _DISTRUST ** min(len(earlier), 3)
+    return error <= allowed * _share_to_begin_at(allowed, answered, rows, left)
+
+
+def _share_to_begin_at(allowed: float, answered: int, rows: int, left: int) -> float:
+    """The share of the allowed error that the learner should reach before it is checked."""
+    # Each answer teaches less than the one before it.
+    slower_learning = (answered * allowed) ** (1 / 3)
+    # Checks cost less among fewer rows, since they correct a larger share of them.
+    fewer_left = (rows / left) ** 0.6
+    # In a small pool, each wrong row that an answer finds is a large part of those allowed.
+    small_pool = (allowed * rows / (allowed * rows + 100)) ** 0.2
+    return float(0.14 * slower_learning * fewer_left * small_pool)
+
+
+def hopeless(round: Round, wrong: Bools, allowed: int) -> bool:
+    """Whether more learning is likely to be quicker than more checks. ``wrong`` has the draws."""
+    found, population = int(wrong.sum()), len(round.order)
+    if found < 2:
         return False
-    # The error falls about as 1 / answers, and faster as the unanswered rows run out.
-    fall = 1 / answered + 1.2 / left
-    return fall * _checks_saved(share, allowed * rows, left, risk(len(earlier))) <= 1
-
-
-def _checks_saved(share: float, allowed_rows: float, left: int, risk: float) -> float:
-    """How fast a round's length falls with the log of the error, at this share of the allowed.
-
-    A round checks about 1 - exp(-x) of the rows that are left, where x is log(1 / risk) over the
-    evidence that all of those rows together would give.
-    """
-    share = max(share, 1e-9)
-    evidence = 1 - share + share * math.log(share)
-    x = -math.log(risk) / (allowed_rows * evidence)
-    return left * x * math.exp(-min(x, 1)) * -share * math.log(share) / evidence
-
-
-def hopeless(wrong: Bools, population: int, claimed: int) -> bool:
-    """Whether more learning is likely to be quicker than more checks against ``claimed``."""
-    wealth = log_wealth(wrong, population, claimed, STAKES)
-    return bool(len(wealth) and wealth[-1] < _HOPELESS_LOG_WEALTH)
+    at_least = (found - math.sqrt(found)) / len(wrong) * population
+    # The checks must correct wrong rows until those that are left are well under the allowed.
+    to_check = population * (1 - allowed / (_TOO_CLOSE * at_least)) - len(wrong)
+    return to_check > _RESTART_COST * round.answered

@@ -87,8 +87,15 @@ class Outcome:
 
     @cached_property
     def askable(self) -> Bools:
-        """For each *point*, whether it is open and not skipped."""
-        return _without(self.open, self.pool.point_of_row[list(self.skips)].tolist())
+        """For each *point*, whether it may be the query: it is wanted, and not skipped."""
+        wanted, point_of_row = self.open, self.pool.point_of_row
+        greedy = self.settings.strategy == "greedy"
+        if self.settings.accuracy is not None and greedy and self.learner.can.mix_at_a_point:
+            # A certificate counts every row, so a point is wanted until all its rows are answered.
+            points = point_of_row[[answer.row for answer in self.answers]]
+            answered = np.bincount(points[points >= 0], minlength=len(wanted))
+            wanted = frozen(answered < self.pool.multiplicity)
+        return _without(wanted, point_of_row[list(self.skips)].tolist())
 
     @cached_property
     def status(self) -> Status:
@@ -150,12 +157,19 @@ class Outcome:
             return None
         predictions = by_row(self.pool, learner.guess, UNKNOWN)
         predictions[[answer.row for answer in self.answers]] = UNKNOWN
-        new = Round.freeze(len(self.spent), self.settings.seed, answered, predictions)
+        allowed = allowed_wrong(accuracy, self.labeled_rows)
+        new = Round(
+            number=len(self.spent),
+            seed=self.settings.seed,
+            answered=answered,
+            risk=check_policy.next_risk(self.spent),
+            goal=check_policy.goal(allowed, len(self.skips)),
+            frozen=Round.freeze(predictions),
+        )
         # After an undo, the same predictions meet the same sample again.
         same = (
             past for past in self.spent if (past.answered, past.frozen) == (answered, new.frozen)
         )
-        allowed = allowed_wrong(accuracy, self.labeled_rows)
         return Audit(next(same, new), self.said, self.skips, allowed)
 
     @cached_property

@@ -15,16 +15,20 @@ class Round:
     """Everything about a round that is fixed before its first check is answered."""
 
     number: int
-    """From 0. It decides the round's share of the risk, and its order of rows."""
+    """From 0. With the seed, it decides the order of the rows."""
     seed: int
     answered: int
     """The predictions were learned from this many of the first answers."""
+    risk: float
+    """The chance of a false certificate that this round may spend."""
+    goal: int | None
+    """The most wrong rows that its checks are planned to prove; None if they have no plan."""
     frozen: bytes = field(repr=False)
     """``predictions`` as little-endian int16."""
 
-    @classmethod
-    def freeze(cls, number: int, seed: int, answered: int, predictions: Labels) -> "Round":
-        return cls(number, seed, answered, predictions.astype("<i2").tobytes())
+    @staticmethod
+    def freeze(predictions: Labels) -> bytes:
+        return predictions.astype("<i2").tobytes()
 
     @property
     def predictions(self) -> Labels:

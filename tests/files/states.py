@@ -13,7 +13,10 @@ from algui.session.settings import Settings
 
 def rich_state(state):
     """For a pool of six rows."""
-    rounds = tuple(Round.freeze(n, 7, 2 + n, np.array([-1, -1, n, 2, -1, 1])) for n in range(2))
+    rounds = tuple(
+        Round(n, 7, 2 + n, risk, goal, Round.freeze(np.array([-1, -1, n, 2, -1, 1])))
+        for n, (risk, goal) in enumerate([(0.1 / 3, None), (0.001, 1)])
+    )
     return replace(
         state,
         settings=Settings(classes=("né", "猫", "=other"), accuracy=0.9, hints=False, seed=7),

@@ -113,7 +113,7 @@ def test_only_a_change_migrates_version_1(folder, name):
         file.save(state := edits.configure(file.state, budget=77))
     SessionFile.create(folder / "new.algui", state).close()
     assert content(path) == content(folder / "new.algui")
-    assert content(path)["pragma_user_version"] == [(2,)]
+    assert content(path)["pragma_user_version"] == [(schema.VERSION,)]
     assert everything(load_state(path)) == everything(state)
 
 

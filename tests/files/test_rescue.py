@@ -87,6 +87,14 @@ def test_a_damaged_header_costs_nothing(tmp_path):
     assert (everything(load_state(rescued.path)), rescued.notes) == (everything(state), ())
 
 
+def test_a_damaged_header_costs_version_2_no_certificate(tmp_path):
+    sample, path = SAMPLES / "certified-v2.algui", tmp_path / "a.algui"
+    path.write_bytes(bytes(100) + sample.read_bytes()[100:])
+    rescued = rescued_from(path)
+    certificate = load_state(rescued.path).outcome.certificate
+    assert (certificate, rescued.notes) == (load_state(sample).outcome.certificate, ())
+
+
 def test_version_1_work_that_a_restored_backup_broke(tmp_path):
     path = Path(shutil.copyfile(SAMPLES / "items-v1.algui", tmp_path / "a.algui"))
     tamper(path, "INSERT INTO answers VALUES (9, 3, 1, 1.8e9, 0, 0, 0), (10, 'x', 1, 0, 0, 0, 0)")

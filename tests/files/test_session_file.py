@@ -155,7 +155,7 @@ def test_other_work_is_neither_replaced_nor_resumed(path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 3", "newer algui"),
+        ("PRAGMA user_version = 99", "newer algui"),
         ("PRAGMA application_id = 0", "not a file of algui's"),
         ("UPDATE answers SET positive = 1", "damaged"),
         ("UPDATE answers SET row = 'x'", "damaged"),

@@ -1,26 +1,17 @@
-"""The sequential test, held against every order in which a small pool can be drawn."""
-
-from itertools import combinations
+"""The bet, held against every order in which a small pool can be drawn."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algui.session import betting, check_policy
-from algui.session.certificate import Audit
+from algui.session import betting
 from algui.session.checks import most_wrong
-from algui.session.round import Round
-
-
-def orders(population, wrong):
-    """Each way in which the wrong rows can be spread over the draws. All are equally likely."""
-    for places in combinations(range(population), wrong):
-        yield np.isin(np.arange(population), places)
+from tests.session.draws import orders
 
 
 def by_betting(draws, claimed, risk):
-    return betting.refutes(draws, len(draws), claimed, check_policy.STAKES, risk)
+    return betting.refutes(draws, len(draws), claimed, risk)
 
 
 def by_looking_after_each_draw(draws, claimed, risk):
@@ -33,7 +24,7 @@ def by_looking_after_each_draw(draws, claimed, risk):
 
 def by_unfair_odds(draws, claimed, risk):
     """Invalid: it bets as if there were two more wrong rows than are claimed."""
-    return betting.refutes(draws, len(draws), claimed + 2, check_policy.STAKES, risk)
+    return betting.refutes(draws, len(draws), claimed + 2, risk)
 
 
 def false_share(test, population, wrong, risk):
@@ -53,14 +44,14 @@ def test_an_invalid_bound_fails_the_same_enumeration(invalid):
 
 def test_a_false_claim_is_refuted_by_enough_right_draws():
     right = np.zeros(100, np.bool_)
-    assert betting.refutes(right, 10**6, 50_001, check_policy.STAKES, check_policy.risk(0))
-    assert not betting.refutes(right[:58], 10**6, 50_001, check_policy.STAKES, 0.05)
+    assert betting.refutes(right, 10**6, 50_001, 0.04)
+    assert not betting.refutes(right[:58], 10**6, 50_001, 0.05)
 
 
 @given(st.lists(st.booleans(), min_size=1, max_size=30), st.integers(1, 35), st.data())
 def test_wealth_never_rises_with_a_lower_claim_or_a_draw_called_wrong(draws, claimed, data):
     def wealth(wrong, claimed):
-        return betting.log_wealth(np.array(wrong), 40, claimed, check_policy.STAKES)
+        return betting.log_wealth(np.array(wrong), 40, claimed)
 
     worse = list(draws)
     worse[data.draw(st.integers(0, len(draws) - 1))] = True
@@ -68,28 +59,6 @@ def test_wealth_never_rises_with_a_lower_claim_or_a_draw_called_wrong(draws, cla
     assert (wealth(worse, claimed) <= wealth(draws, claimed) + 1e-9).all()
 
 
-def test_the_policy_keeps_to_the_level():
-    assert sum(map(check_policy.risk, range(10_000))) <= 1 - check_policy.LEVEL + 1e-12
-    assert sum(check_policy.STAKES.values()) == pytest.approx(1)
-    assert all(0 < stake < 1 for stake in check_policy.STAKES)
-
-
-@pytest.mark.parametrize("skipping", [False, True])
-@pytest.mark.parametrize(("population", "wrong", "allowed"), [(20, 2, 0), (16, 3, 1), (12, 4, 3)])
-def test_a_round_rarely_proves_less_than_is_still_wrong(population, wrong, allowed, skipping):
-    """Checks correct their rows, skips do not, and the person may stop at any draw."""
-    frozen = Round.freeze(0, 0, 0, np.zeros(population))
-
-    def ever_false(draws):
-        labels, skips = {}, set()
-        for place, row in enumerate(frozen.order.tolist()):
-            if skipping and place % 5 == 2:
-                skips.add(row)
-            else:
-                labels[row] = int(draws[place])
-            audit = Audit(frozen, dict(labels), set(skips), allowed)
-            if audit.passed and audit.most_wrong() < wrong - sum(labels.values()):
-                return True
-        return False
-
-    assert np.mean([*map(ever_false, orders(population, wrong))]) <= check_policy.risk(0)
+def test_the_stakes_are_a_fair_mixture():
+    assert sum(betting.STAKES.values()) == pytest.approx(1)
+    assert all(0 < stake < 1 for stake in betting.STAKES)

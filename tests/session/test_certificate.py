@@ -70,6 +70,18 @@ def test_noise_ends_with_nearly_every_row_asked():
     assert (session.predictions == truth).mean() >= session.certificate.accuracy >= 0.9
 
 
+def test_rows_at_one_point_are_asked_where_they_differ_in_class_and_not_where_they_agree():
+    place = np.arange(300) % 10
+    truth = (place >= 5) != ((place == 4) & (np.arange(300) // 10 % 2 == 1))
+    session = Session(Pool(place), hypotheses="smooth", accuracy=0.98)
+    for row in (4, 14):
+        session.answer(row, int(truth[row]))
+    while not session._state.outcome.checks:
+        finish(session, truth, 1)
+    asked = np.bincount(place[list(session.answers)], minlength=10)
+    assert asked[4] > 3 * np.delete(asked, 4).max()
+
+
 def test_a_budget_ends_the_run_without_a_certificate():
     pool, truth = line()
     session = Session(pool, hypotheses="thresholds", accuracy=0.9, budget=20)
@@ -102,6 +114,27 @@ def test_a_skipped_check_counts_as_wrong(certified):
     session.skip(session.next_query())
     finish(session, truth)
     assert len(session.answers) > len(certified[0].answers) + 5
+
+
+def test_a_skipped_check_costs_nothing_once_it_is_answered(certified):
+    pool, truth = line()
+    session = at_first_check(pool, truth)
+    session.skip(skipped := session.next_query())
+    finish(session, truth, 5)
+    session.answer(skipped, truth[skipped])
+    finish(session, truth)
+    assert session.certificate == certified[0].certificate
+
+
+@pytest.mark.parametrize("accuracy", [0.8, 0.97])
+def test_a_round_goes_on_when_the_accuracy_is_changed(accuracy):
+    pool, truth = line()
+    session = at_first_check(pool, truth)
+    finish(session, truth, 20)
+    session.configure(accuracy=accuracy)
+    finish(session, truth)
+    assert (session.certificate.accuracy >= accuracy, len(session._state.spent)) == (True, 1)
+    assert len(session.certificate.checked) < 7 / (1 - accuracy)
 
 
 def test_rows_of_ones_own_choice_prove_nothing_and_move_no_other_prediction():

@@ -179,13 +179,22 @@ def _copy_of(path: Path) -> Iterator[PartReader]:
             with closing(sqlite3.connect(copy, isolation_level=None)) as database:
                 # The first setting lets SQLite pass over a table whose definition is damaged.
                 database.executescript("PRAGMA writable_schema = ON; PRAGMA trusted_schema = OFF;")
-                width = len(database.execute("PRAGMA table_info(answers)").fetchall())
                 if not database.execute("PRAGMA user_version").fetchone()[0]:
-                    first = width == len(schema.SCHEMAS[1].fields["answer"])
-                    database.execute(f"PRAGMA user_version = {1 if first else schema.VERSION}")
+                    database.execute(f"PRAGMA user_version = {_version_by_contents(database)}")
                 yield PartReader(database, version_of(database, path), real.parent)
         except (sqlite3.Error, UnicodeDecodeError) as error:
             raise InputError(f"Nothing can be read from {path}. Try a backup of it.") from error
+
+
+def _version_by_contents(database: sqlite3.Connection) -> int:
+    """The version of a file whose header no longer tells it."""
+    width = len(database.execute("PRAGMA table_info(answers)").fetchall())
+    if width == len(schema.SCHEMAS[1].fields["answer"]):
+        return 1
+    with suppress(*_UNREADABLE):  # Later versions differ from 2 only in their rounds of checks.
+        run_parts.stored_run(PartReader(database, 2, Path()))
+        return 2
+    return schema.VERSION
 
 
 def _sound_header(old: bytes) -> bytes:

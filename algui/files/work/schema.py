@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-VERSION = 2
+VERSION = 3
 SUFFIX = ".algui"
 APPLICATION_ID = b"algu"
 
@@ -53,12 +53,19 @@ _FIELDS_2 = _FIELDS_1 | {
     ),
     "hints": ("names",),
 }
+_FIELDS_3 = _FIELDS_2 | {"round": (*_FIELDS_2["round"], "risk", "goal")}
 
 
 def _answer_1_to_2(answer: Record) -> Record:
     origin = "person" if answer["time"] else "import"  # Only imported answers had no time.
     added = {"label": answer["positive"], "origin": origin, "by": "", "note": "", "corrected": 0}
     return answer | added
+
+
+def _round_2_to_3(old: Record) -> Record:
+    number = old["number"]
+    share = 0.85 if number == 0 else (1 - 0.85) / (number * (number + 1))
+    return old | {"risk": (1 - 0.95) * share, "goal": None}
 
 
 SCHEMAS = {
@@ -72,6 +79,7 @@ SCHEMAS = {
             "array": lambda old: old | {"type": None},
         },
     ),
+    3: Schema(_FIELDS_3, {"round": _round_2_to_3}),
 }
 FIELDS = SCHEMAS[VERSION].fields
 
