@@ -139,7 +139,8 @@ class Dialogue:
             offers["c"] = Choice(f"spot-check {count} of the rows", self._spot_check)
         if spots.disagreed:
             offers["l"] = Choice("learn from the spot checks", self._learn)
-        if state.skips and state.outcome.open.any() and not state.outcome.certificate:
+        unsettled = state.outcome.open.any() or state.outcome.status is Status.UNDETERMINED
+        if state.skips and unsettled and not state.outcome.certificate:
             offers["v"] = Choice("revisit the skipped rows", partial(edits.revisit, state))
         if state.outcome.status is Status.STOPPED and not state.outcome.certificate:
             more = {"budget": len(state.answers) + MORE_ANSWERS, "within": None, "confidence": None}

@@ -90,9 +90,8 @@ class Learner(ABC):
     def expected_accuracy(self) -> float:
         """The share of rows that ``guess`` is expected to get right. It is no measurement."""
 
-    @property
-    def likely_error(self) -> float:
-        """The best guess at the share of rows that ``guess`` gets wrong. It times the checks."""
+    def likely_error(self, allowed: float) -> float:
+        """The likely share of wrong guesses, to compare with the ``allowed`` one before checks."""
         return max(0.0, 1 - self.expected_accuracy)
 
     @property

@@ -13,9 +13,6 @@ from algui.arrays import UNKNOWN, Bools
 from algui.session import betting, check_policy, stopping_plan
 from algui.session.round import Round
 
-_PLANNED_SHARE = 0.96
-"""The share of a round's risk that its plan spends. It is part of the file format."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
@@ -63,10 +60,12 @@ def refutes(round: Round, wrong: Bools, claimed: int) -> bool:
     if claimed <= goal:
         beyond_goal = refutes(round, wrong, goal + 1)
         return beyond_goal and betting.refutes(wrong, population, claimed, risk)
-    bound = stopping_plan.proven_bound(wrong, population, goal, _PLANNED_SHARE * risk)
+    bound = stopping_plan.proven_bound(wrong, population, goal, risk)
     if bound is not None and bound < claimed:
         return True
-    return betting.refutes(wrong, population, claimed, (1 - _PLANNED_SHARE) * risk)
+    # Of the numbers that the plan has not refuted, the greatest leaves the least risk to the bet.
+    used = stopping_plan.used_share(goal, population if bound is None else bound - goal - 1)
+    return betting.refutes(wrong, population, claimed, (1 - used) * risk)
 
 
 @dataclass(frozen=True, eq=False)

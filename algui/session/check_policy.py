@@ -31,12 +31,15 @@ def next_risk(spent: Sequence[Round]) -> float:
 
 
 def goal(allowed: int, skipped: int) -> int:
-    """The wrong rows that a round plans to prove: fewer than allowed, to leave room for skips."""
+    """The most wrong rows that a round plans to prove.
+
+    In a large pool, or after skips, it is below the allowed number, to leave room for more skips.
+    """
     return allowed - min(allowed // 100 + skipped, allowed // 10)
 
 
 def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Round]) -> bool:
-    """Whether to begin a round: one more answer is no longer likely to save a whole check."""
+    """Whether to begin a round: the error seems so low that more learning would save little."""
     if learner.can.prove:
         return False  # It needs few answers to finish.
     rows = len(learner.pool)
@@ -45,7 +48,7 @@ def ready(learner: Learner, accuracy: float, answered: int, earlier: Sequence[Ro
         return False
     if earlier and answered < earlier[-1].answered + min(answered / 2, left / 10) + _LEAST_ANSWERS:
         return False
-    error = learner.likely_error * _DISTRUST ** min(len(earlier), 3)
+    error = learner.likely_error(allowed) * _DISTRUST ** min(len(earlier), 3)
     return error <= allowed * _share_to_begin_at(allowed, answered, rows, left)
 
 

@@ -164,7 +164,7 @@ class Outcome:
             answered=answered,
             risk=check_policy.next_risk(self.spent),
             goal=check_policy.goal(allowed, len(self.skips)),
-            frozen=Round.freeze(predictions),
+            frozen=Round.pack(predictions),
         )
         # After an undo, the same predictions meet the same sample again.
         same = (

@@ -27,7 +27,8 @@ class Round:
     """``predictions`` as little-endian int16."""
 
     @staticmethod
-    def freeze(predictions: Labels) -> bytes:
+    def pack(predictions: Labels) -> bytes:
+        """Predictions in the form that ``frozen`` holds."""
         return predictions.astype("<i2").tobytes()
 
     @property

@@ -12,7 +12,6 @@ shorter than a bet. Unlike a bet, it serves only the one goal that was fixed bef
 Saved certificates are worked out again on opening, so the constants are part of the file format.
 """
 
-import math
 from bisect import bisect_left
 from functools import lru_cache
 
@@ -22,7 +21,11 @@ from numpy.typing import ArrayLike
 from algui.arrays import Bools, Floats, Indices, frozen
 
 _MOST_FOUND = 1_024
+"""The plan has no stop for this many wrong draws or more, since it would be slow to work out."""
+_PLANNED_SHARE = 0.96
+"""The most that the plan uses of the risk. The rest is left to other tests."""
 _HELD_BACK, _LARGE_GOAL = 0.5, 150
+"""The most that the first stop holds back, and the goal at which it holds back half as much."""
 
 
 def proven_bound(wrong: Bools, population: int, goal: int, risk: float) -> int | None:
@@ -42,7 +45,10 @@ def proven_bound(wrong: Bools, population: int, goal: int, risk: float) -> int |
 
 @lru_cache(maxsize=32)
 def draws_needed(population: int, goal: int, risk: float, length: int) -> Indices:
-    """For each number found, from 0 to below ``length``, the draws at which the test stops."""
+    """For each number found, from 0, the draws at which the test stops.
+
+    There are ``length`` entries, or fewer if the rows run out.
+    """
     needed = np.zeros(length, np.intp)
     not_stopped = np.zeros(length)  # The chance of no earlier stop, if needed[k] draws hold k.
 
@@ -55,20 +61,20 @@ def draws_needed(population: int, goal: int, risk: float, length: int) -> Indice
         if population - drawn <= goal:
             break
         wrong = goal + 1 + found
-        spare = risk * _usable_share(goal, found) - stops_early(found, population, wrong)
+        spare = risk * used_share(goal, found) - stops_early(found, population, wrong)
         arrives = _chance(found, drawn, population, wrong) * (1 - stops_early(found, drawn, found))
         drawn += _right_draws_needed(float(arrives), spare, population - drawn, goal + 1)
         needed[found], not_stopped[found] = drawn, 1 - stops_early(found, drawn, found)
     return frozen(needed[needed > 0])
 
 
-def _usable_share(goal: int, found: int) -> float:
-    """The share of the risk that stops up to this number found may use.
+def used_share(goal: int, found: int) -> float:
+    """The share of the risk that all stops up to this number found may use. It only rises.
 
     A stop with few found gets less likely with each further wrong row, which frees its risk for
     later stops. With a large goal that happens slowly, so some risk is held back for them.
     """
-    return 1 - _HELD_BACK * goal / (goal + _LARGE_GOAL) / math.sqrt(1 + found)
+    return _PLANNED_SHARE * (1 - _HELD_BACK * goal / (goal + _LARGE_GOAL) / (1 + found))
 
 
 def _right_draws_needed(chance: float, spare: float, rows: int, wrong: int) -> int:

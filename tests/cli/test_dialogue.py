@@ -7,7 +7,8 @@ import pytest
 from algui.cli.agenda import Agenda
 from algui.cli.dialogue import Dialogue
 from algui.files.tables.reading import read_pool
-from algui.session import checks
+from algui.pools.pool import Pool
+from algui.session import checks, edits
 from algui.session.history import History
 from algui.session.settings import Settings
 from algui.session.state import State
@@ -104,6 +105,15 @@ def test_skipped_rows_can_be_revisited(converse, grid):
     state, screens = converse(reply)
     assert "Only skipped rows" in screens[len(grid)]
     assert state.outcome.labels.tolist() == grid
+
+
+def test_skipped_rows_can_be_revisited_when_their_points_have_answers(capsys, monkeypatch):
+    state = State(Pool([0, 1] * 10), Settings(hypotheses="smooth", accuracy=0.95))
+    state = edits.answer(edits.answer(state, 0, False), 1, True)
+    person = Person(capsys, lambda kind, row, screen: "s" if kind else "")
+    monkeypatch.setattr("sys.stdin", person)
+    Dialogue(History(state), Agenda(), interactive=True).run()
+    assert "revisit the skipped rows" in person.screens[-1]
 
 
 @pytest.mark.parametrize(

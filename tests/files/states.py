@@ -14,7 +14,7 @@ from algui.session.settings import Settings
 def rich_state(state):
     """For a pool of six rows."""
     rounds = tuple(
-        Round(n, 7, 2 + n, risk, goal, Round.freeze(np.array([-1, -1, n, 2, -1, 1])))
+        Round(n, 7, 2 + n, risk, goal, Round.pack(np.array([-1, -1, n, 2, -1, 1])))
         for n, (risk, goal) in enumerate([(0.1 / 3, None), (0.001, 1)])
     )
     return replace(

@@ -40,7 +40,7 @@ def test_any_pool_and_answers_give_sound_results(learner):
     assert not learner.guess.flags.writeable
     assert np.array_equal(learner.predict(points), learner.guess)
     assert 0 <= learner.expected_accuracy <= 1
-    assert 0 <= learner.likely_error <= 1.001
+    assert 0 <= learner.likely_error(0.05) <= 1.001
     assert np.isfinite(learner.misfit()).sum() == len(learner.answers)
     if classes and len(points):
         assert chances.sum(axis=1) == pytest.approx(1)
@@ -65,7 +65,7 @@ def test_a_point_with_one_answer_gets_that_class(learner):
 
 def results(learner):
     arrays = learner.chances(np.arange(len(learner.pool.points))), learner.misfit()
-    estimates = learner.expected_accuracy, learner.likely_error
+    estimates = learner.expected_accuracy, learner.likely_error(0.05)
     return [a.tobytes() for a in arrays], learner.query(learner.open), estimates
 
 

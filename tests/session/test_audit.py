@@ -12,7 +12,7 @@ RISK = 0.2
 
 
 def round_of(population, goal, risk=RISK):
-    frozen = Round.freeze(np.zeros(population))
+    frozen = Round.pack(np.zeros(population))
     return Round(number=0, seed=0, answered=0, risk=risk, goal=goal, frozen=frozen)
 
 

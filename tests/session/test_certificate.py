@@ -82,6 +82,14 @@ def test_rows_at_one_point_are_asked_where_they_differ_in_class_and_not_where_th
     assert asked[4] > 3 * np.delete(asked, 4).max()
 
 
+def test_rows_that_are_all_at_one_point_are_certified_by_checks():
+    truth = np.arange(ROWS) % 25 == 1
+    session = Session(Pool(np.zeros((ROWS, 2))), hypotheses="smooth", accuracy=0.9)
+    assert len(finish(session, truth)) < 400
+    assert session.certificate.checked
+    assert np.isfinite(session.confidences).all()
+
+
 def test_a_budget_ends_the_run_without_a_certificate():
     pool, truth = line()
     session = Session(pool, hypotheses="thresholds", accuracy=0.9, budget=20)

@@ -13,8 +13,9 @@ def first_start(rows, error_after, earlier=()):
     """The number of answers at which a round for 95% begins; None if it never does."""
 
     def ready(answers):
+        error = error_after(answers)
         learner = SimpleNamespace(
-            can=Abilities(), classes=2, pool=range(rows), likely_error=error_after(answers)
+            can=Abilities(), classes=2, pool=range(rows), likely_error=lambda allowed: error
         )
         return check_policy.ready(learner, 0.95, answers, earlier)
 

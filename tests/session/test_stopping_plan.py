@@ -76,5 +76,5 @@ def test_the_bound_never_falls_if_a_draw_is_called_wrong_or_the_draws_end_sooner
 
 def test_saved_certificates_keep_their_plan():
     """If this fails, the file format has changed."""
-    assert draws_needed(2_000, 100, 0.04, 4).tolist() == [66, 125, 164, 195]
-    assert draws_needed(10**6, 50_000, 0.04, 4).tolist() == [77, 126, 171, 214]
+    assert draws_needed(2_000, 100, 0.04, 4).tolist() == [67, 119, 162, 193]
+    assert draws_needed(10**6, 50_000, 0.04, 4).tolist() == [78, 117, 165, 211]

@@ -120,7 +120,7 @@ class _Trial:
         slopes = self._places.plain[used].T @ np.linalg.solve(covariance, self._targets[used])
         weights = np.square(slopes).sum(axis=1) ** 1.5
         weights += 1e-4 * weights.max() + 1e-30
-        return np.asarray(weights / np.dot(weights, self._variances), np.float32)
+        return np.asarray(weights / (np.dot(weights, self._variances) or 1), np.float32)
 
 
 def _inverse(covariance: Floats) -> Floats:

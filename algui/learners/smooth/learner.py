@@ -28,7 +28,9 @@ STRATEGIES = ("greedy", "random", "margin")
 _MOST_UNWATCHED_OPTIONS = 1_024
 _ANSWER_WEIGHT = 2
 """At its own point, an answer outweighs what the scores say by this factor."""
-_WEIGHT_OF_CHANGE, _LEAST_CHANGE = 0.3, 0.0015
+_WEIGHT_OF_CHANGE = 0.3
+_LEAST_CHANGE = 0.03
+"""As a share of the allowed error. That no guess has changed does not mean that none is wrong."""
 _EMBEDDING_FACTOR = 0.75
 """In an embedding, the scores show more doubt for the same error."""
 
@@ -148,14 +150,13 @@ class SmoothLearner(Learner):
         doubt = np.average(self._posterior.watched.doubt[: len(weights)], weights=weights)
         return float(1 - max(doubt, self._unseen_share) * rows.sum(where=self.open) / rows.sum())
 
-    @cached_property
-    def likely_error(self) -> float:
+    def likely_error(self, allowed: float) -> float:
         """A blend of the doubt and the share of guesses that the later half of the answers changed.
 
         Either is often off by a factor of two, and the blend somewhat less.
         """
         if not self.answers:
-            return super().likely_error
+            return super().likely_error(allowed)
         layout, forecast, core = self.model.layout, self._posterior.watched, self.model.layout.core
         is_open, each = self.open[core], layout.rows / layout.rows.sum()
         twins = each * ~is_open * self._unanswered(core) / self.pool.multiplicity[core]
@@ -164,7 +165,8 @@ class SmoothLearner(Learner):
             doubts = doubt_with_twins(forecast.doubt, forecast, *split(self.answers))
             doubt += twins @ doubts[: len(core)]
         now = forecast.scores.mean[:, : len(core)].argmax(axis=0)
-        share = each @ (is_open & (now != forecast.checkpoint.halfway_guess)) + _LEAST_CHANGE
+        share = each @ (is_open & (now != forecast.checkpoint.halfway_guess))
+        share += _LEAST_CHANGE * allowed
         error = float(doubt ** (1 - _WEIGHT_OF_CHANGE) * share**_WEIGHT_OF_CHANGE)
         return error * _EMBEDDING_FACTOR if layout.is_embedding else error
 
