@@ -96,7 +96,7 @@ def goal_progress(state: State) -> str:
         return f"Measuring. Roughly {least:,} or more answers to go"
     rows = state.labeled_rows
     allowed = max(1.0, (1 - state.settings.accuracy) * rows)
-    checks_needed = min(3.5 * rows / allowed, max(0, unseen_count(state) - allowed))
+    checks_needed = min(3 * rows / allowed, max(0, unseen_count(state) - allowed))
     needed = _rounded(checks_needed)
     return f"Learning. Then roughly {needed:,} or more answers to measure the accuracy"
 

@@ -200,10 +200,12 @@ def show_certified(runs):
             f"{answers.mean():.0f}",
             f"{answers.min():.0f} to {answers.max():.0f}",
             f"{min(right):.1%}",
+            f"{np.sum(right < 0.95)} of {len(right)}",
         ]
         for name, (answers, right) in ((name, run.T) for name, run in runs.items())
     ]
-    show(["Job", "Answers to certify 95%", "Range", "Lowest true accuracy"], table)
+    header = ["Job", "Answers to certify 95%", "Range", "Lowest true accuracy"]
+    show([*header, "False certificates"], table)
 
 
 def summary_line(measure, result, target, aim):
