@@ -33,7 +33,7 @@ class Abilities:
     """Its labelings are the two sides of a line, a hyperplane or a threshold."""
     many_classes: bool = False
     """It takes any number of classes."""
-    mix_at_a_point: bool = False
+    ask_equal_rows: bool = False
     """It expects that rows with equal coordinates may differ, and can ask about several of them."""
 
 

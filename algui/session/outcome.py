@@ -1,6 +1,6 @@
 """What follows from a state: its status, its query and its labels."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -80,22 +80,18 @@ class Outcome:
     def open(self) -> Bools:
         """For each *point*, whether its label is still wanted."""
         # An exception labels only its own row, so its point stays open while it has other rows.
-        points = self.pool.point_of_row[[a.row for a in self.answers if a.exception]]
-        points, answered = np.unique(points[points >= 0], return_counts=True)
-        done = points[answered == self.pool.multiplicity[points]] if len(points) else points
-        return _without(self.learner.open, done.tolist())
+        exceptions = [answer for answer in self.answers if answer.exception]
+        return _without(self.learner.open, _fully_answered(self.pool, exceptions))
 
     @cached_property
     def askable(self) -> Bools:
         """For each *point*, whether it may be the query: it is wanted, and not skipped."""
-        wanted, point_of_row = self.open, self.pool.point_of_row
-        greedy = self.settings.strategy == "greedy"
-        if self.settings.accuracy is not None and greedy and self.learner.can.mix_at_a_point:
+        wanted, greedy = self.open, self.settings.strategy == "greedy"
+        if self.settings.accuracy is not None and greedy and self.learner.can.ask_equal_rows:
             # A certificate counts every row, so a point is wanted until all its rows are answered.
-            points = point_of_row[[answer.row for answer in self.answers]]
-            answered = np.bincount(points[points >= 0], minlength=len(wanted))
-            wanted = frozen(answered < self.pool.multiplicity)
-        return _without(wanted, point_of_row[list(self.skips)].tolist())
+            every_point = frozen(np.ones_like(wanted))
+            wanted = _without(every_point, _fully_answered(self.pool, self.answers))
+        return _without(wanted, self.pool.point_of_row[list(self.skips)].tolist())
 
     @cached_property
     def status(self) -> Status:
@@ -258,6 +254,13 @@ class Outcome:
             return ()
         points = set(self.learner.space.essential())
         return tuple(sorted(a.row for a in self.learned if self.pool.point_of_row[a.row] in points))
+
+
+def _fully_answered(pool: Pool, answers: Iterable[Answer]) -> list[int]:
+    """The points whose rows are all among these answers."""
+    points = pool.point_of_row[[answer.row for answer in answers]]
+    points, answered = np.unique(points[points >= 0], return_counts=True)
+    return list(points[answered == pool.multiplicity[points]].tolist()) if len(points) else []
 
 
 def _without(points: Bools, dropped: list[int]) -> Bools:

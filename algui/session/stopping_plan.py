@@ -6,8 +6,8 @@ that at most ``goal`` wrong rows are left.
 
 If ``goal + 1 + k`` rows were wrong at the start, that claim is false only on stopping with at most
 ``k`` found. ``needed[k]`` is the least number of draws that keeps the chance of this within the
-risk. So each possible number of wrong rows has the whole risk to itself, which makes this test
-shorter than a bet. Unlike a bet, it serves only the one goal that was fixed before the draws.
+risk. Only one ``k`` is the true one, so the risk need not be divided among them. This test needs
+fewer draws than the one in ``betting``, but serves only the goal that was fixed before the draws.
 
 Saved certificates are worked out again on opening, so the constants are part of the file format.
 """
@@ -25,7 +25,7 @@ _MOST_FOUND = 1_024
 _PLANNED_SHARE = 0.96
 """The most that the plan uses of the risk. The rest is left to other tests."""
 _HELD_BACK, _LARGE_GOAL = 0.5, 150
-"""The most that the first stop holds back, and the goal at which it holds back half as much."""
+"""The first stop leaves up to this share of the risk to later ones: half of it at this goal."""
 
 
 def proven_bound(wrong: Bools, population: int, goal: int, risk: float) -> int | None:

@@ -114,7 +114,8 @@ class PoolLayout:
         closest = neighbours[:, :_NEIGHBOURS]
         links = mixer(closest, np.full(closest.shape, 1 / closest.shape[1]), count)
 
-        self._whitener = _whitener(plain, closest)
+        no_view = np.zeros((plain.shape[1], 0), np.float32)
+        self._whitener = no_view if self.is_embedding else _whitener(plain, closest)
         self._pulled = _PULL * (links @ (_PULL * (links @ plain) + (1 - _PULL) * plain))
         smoothed = self._pulled + (1 - _PULL) * plain
         self._stretch = float(smoothed.var(axis=0).sum() or 1) ** -0.5
@@ -220,12 +221,10 @@ def _scale(pool: Pool) -> tuple[Floats, Floats]:
 
 
 def _whitener(plain: Singles, neighbours: Indices) -> Singles:
-    """The matrix from the plain view to the whitened one, which an embedding does not have.
+    """The matrix from the plain view to the whitened one.
 
     Neighbours mostly share a class, so the ways in which they differ say little about it.
     """
-    if plain.shape[1] > _MOST_COLUMNS_TO_WEIGH:
-        return np.zeros((plain.shape[1], 0), np.float32)
     steps = np.vstack([plain - plain[some] for some in neighbours.T[::-5]]).astype(np.float64)
     sizes, directions = np.linalg.eigh(steps.T @ steps)
     whitener = directions * (sizes / (sizes.mean() or 1) + 0.1) ** -0.5

@@ -30,7 +30,7 @@ _ANSWER_WEIGHT = 2
 """At its own point, an answer outweighs what the scores say by this factor."""
 _WEIGHT_OF_CHANGE = 0.3
 _LEAST_CHANGE = 0.03
-"""As a share of the allowed error. That no guess has changed does not mean that none is wrong."""
+"""This share of the allowed error is added to the change, since steady guesses can be wrong too."""
 _EMBEDDING_FACTOR = 0.75
 """In an embedding, the scores show more doubt for the same error."""
 
@@ -68,7 +68,7 @@ class SmoothLearner(Learner):
 
     @property
     def can(self) -> Abilities:
-        return Abilities(many_classes=True, mix_at_a_point=True)
+        return Abilities(many_classes=True, ask_equal_rows=True)
 
     def given(self, answers: Iterable[PointAnswer]) -> Self:
         return replace(self, answers=tuple(answers))
@@ -155,12 +155,12 @@ class SmoothLearner(Learner):
 
         Either is often off by a factor of two, and the blend somewhat less.
         """
+        doubt = super().likely_error(allowed)
         if not self.answers:
-            return super().likely_error(allowed)
+            return doubt
         layout, forecast, core = self.model.layout, self._posterior.watched, self.model.layout.core
         is_open, each = self.open[core], layout.rows / layout.rows.sum()
         twins = each * ~is_open * self._unanswered(core) / self.pool.multiplicity[core]
-        doubt = max(0.0, 1 - self.expected_accuracy)
         if twins.any():
             doubts = doubt_with_twins(forecast.doubt, forecast, *split(self.answers))
             doubt += twins @ doubts[: len(core)]

@@ -72,7 +72,7 @@ class Checkpoint:
         answers: tuple[PointAnswer, ...],
     ) -> None:
         self.layout, self.classes, self.count = layout, classes, len(answers)
-        self._hints, self._answers = hints, answers
+        self._answers = answers
         points, labels = split(answers)
         places = layout.of_points(points)
         self.kernel = choose_kernel(layout, places, labels, classes)
@@ -107,8 +107,8 @@ class Checkpoint:
     def halfway_guess(self) -> Indices:
         """The likeliest class at each point of the core, from the first half of the answers."""
         points, labels = split(self._answers[: self.count // 2])
-        places = self.layout.of_points(points)
-        predictor = regress(self.kernel, self._hints, places, labels, self.classes).predictor
+        places, hints = self.layout.of_points(points), self.regression.predictor.hints
+        predictor = regress(self.kernel, hints, places, labels, self.classes).predictor
         return np.asarray(predictor.mean(self.layout.places).argmax(axis=0))
 
     def covariance(self, few: PoolView, many: PoolView) -> Singles:

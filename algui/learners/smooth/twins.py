@@ -9,10 +9,10 @@ from algui.learners.smooth.posterior import Forecast
 def doubt_with_twins(
     doubt: Floats, forecast: Forecast, answered: Indices, labels: Indices
 ) -> Floats:
-    """The scores' ``doubt`` at each point of a forecast, or at an answered one that of its twins.
+    """A copy of ``doubt`` in which each answered point has the chance that a twin is wrong.
 
-    The first answer at a point leaves the doubt to the scores. Each further one adds its own word:
-    answers that agree lower the doubt, and answers that differ raise it.
+    With one answer at the point, that chance comes from the scores. Further answers lower it if
+    they agree, and raise it if they differ.
     """
     doubt = doubt.copy()
     places = np.flatnonzero(np.isin(forecast.points, answered))
