@@ -24,18 +24,20 @@ MAX_NUMBERED = 40
 MAX_HALOS = 300
 
 _CAPTION_ROOM = 26
+_BUTTON_ROOM = 20
+"""Below a map, where the button that shows the predictions lies."""
 _SIDES: tuple[Pair, ...] = ((0, 1), (0, -1), (1, 0), (-1, 0))
 
 
 def fitted_view(layout: Placement, size: Pair, theme: Theme) -> Viewport:
     """The view that shows the pool clear of the legend and the axes, with room for the ring."""
     air = min(theme.px(44), max(theme.px(26), min(size) / 12))
+    extra = theme.px(_CAPTION_ROOM) * bool(layout.caption) / 2
     if layout.kind is PlotKind.MAP:
-        air = theme.px(20)
+        air, extra = theme.px(20), max(extra, theme.px(_BUTTON_ROOM))
     left, bottom = 0.0, 0.0
     for _ in range(2):  # The axes' room depends on their values, which depend on the view.
-        below = bottom + air + theme.px(_CAPTION_ROOM) * bool(layout.caption) / 2
-        margins = (left + air, below, air, theme.px(legend.HEIGHT) + air)
+        margins = (left + air, bottom + air + extra, air, theme.px(legend.HEIGHT) + air)
         view = Viewport.fitting(layout.box, size, margins, equal=layout.equal)
         left, bottom = plane.gutters(layout, view, theme)
     return view

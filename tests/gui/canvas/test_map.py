@@ -121,6 +121,8 @@ def test_while_checks_may_come_the_map_shows_the_query_or_the_predictions(drive)
     assert scene.labels[:12].tolist() == np.where(near, -1, true_class(np.arange(12))).tolist()
     assert (scene.labels[12:] == -1).all()
     assert d.canvas.stage.accessibleDescription() == f"Asking about row {query}"
+    lowest = d.picture.view.pixels(d.picture.layout.points)[:, 1].max()
+    assert lowest + d.picture.radius < d.canvas.guesses.geometry().top()
 
     QTest.mouseClick(d.canvas.guesses, Qt.MouseButton.LeftButton)
     scene = d.picture.scene
